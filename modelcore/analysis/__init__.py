@@ -1,0 +1,1 @@
+"""Summaries of what people and models did."""

@@ -1,0 +1,126 @@
+"""The checks that every model must pass, cuelab's own and yours alike."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice, product
+
+import numpy as np
+import pandas as pd
+
+from cuelab.modelcore import models
+from cuelab.modelcore.contract import Model
+from cuelab.modelcore.engine import run
+from cuelab.modelcore.fitting.space import FREE, Space
+from cuelab.modelcore.patterns import Array
+from cuelab.modelcore.simulation import predict, simulate
+from cuelab.modelcore.tasks.diagnosis import diagnosis
+from cuelab.modelcore.tasks.fixed import rule, shepard
+from cuelab.modelcore.trials import Trials
+
+
+class ConformanceError(AssertionError):
+    """A model broke the contract."""
+
+
+def _demand(holds: object, complaint: str) -> None:
+    if not holds:
+        raise ConformanceError(complaint)
+
+
+def _answered(trials: Trials) -> Trials:
+    """The trials with coin flips for answers, and some answers and outcomes missing."""
+    random = np.random.default_rng(0)
+    flips, no_answer, no_outcome = random.random((3, len(trials))) < np.array([[0.5], [0.05], [0.05]])
+    outcome = np.where(no_outcome, -1, trials.outcome)
+    return replace(trials, response=np.where(no_answer, np.nan, flips), outcome=outcome)
+
+
+def _across_ranges(model: Model, trials: Trials, count: int) -> tuple[Space, Array]:
+    """Parameter sets at the corners of the usual ranges, and at random inside them."""
+    space = Space.of(model, trials, {name: FREE for name, each in model.parameters.items() if each.kind != "order"})
+    points = space.from_uniform(np.random.default_rng(0).random((2 * count, space.size)))
+    corners = np.array(list(islice(product((0.0, 1.0), repeat=len(space.axes)), 4096)))
+    points[:count, : len(space.axes)] = np.random.default_rng(0).permutation(corners)[np.arange(count) % len(corners)]
+    return space, space.rows(points)
+
+
+def _stays_a_probability(model: Model, trials: Trials, count: int) -> None:
+    space, rows = _across_ranges(model, trials, count)
+    chances = run.chances(space.learner, rows[None], trials.sequences, np.arange(1))
+    for trial, which in np.argwhere(~((chances >= 0) & (chances <= 1)))[:1]:
+        values = space.learner.values_in(rows[which])
+        raise ConformanceError(f"P(answer 1) is {chances[trial, which]} on trial {trial + 1} with {values}.")
+
+
+def valid_across_its_ranges(model: Model) -> None:
+    for task in (diagnosis(base_rate=0.25), rule("symmetry"), shepard("VI")):
+        _stays_a_probability(model, _answered(task.sequence()), 64)
+
+
+def valid_on_10000_trials(model: Model) -> None:
+    for task in (diagnosis(trials=10_000), rule("two_bit", trials=10_000)):
+        _stays_a_probability(model, _answered(task.sequence()), 16)
+
+
+def blind_to_the_current_outcome(model: Model) -> None:
+    trials = _answered(diagnosis(trials=60).sequence())
+    before = predict(model, trials)
+    for trial in (0, 1, 17, 59):
+        later = trials.position >= trial
+        outcome = np.where(later & (trials.outcome >= 0), 1 - trials.outcome, trials.outcome)
+        changed = replace(trials, outcome=outcome, response=np.where(later, 1 - trials.response, trials.response))
+        same = np.array_equal(predict(model, changed)[: trial + 1], before[: trial + 1])
+        _demand(same, f"The prediction on trial {trial + 1} depends on that trial's outcome or answer, or a later one.")
+
+
+def repeatable_from_a_seed(model: Model) -> None:
+    first, again = (simulate(model, rule(), 20, seed=1) for _ in range(2))
+    same = np.array_equal(first.response, again.response)
+    _demand(same and np.array_equal(predict(model, first), predict(model, first)), "The same seed gave other results.")
+
+
+def runs_start_blank(model: Model) -> None:
+    trials = _answered(rule().sequence(2))
+    alone = predict(model, trials.take([1]))
+    _demand(np.allclose(predict(model, trials)[-len(alone) :], alone, rtol=0, atol=1e-12), "One run affects the next.")
+
+
+def simulates_what_it_predicts(model: Model) -> None:
+    learners, trials = 2000, 48
+    data = simulate(model, diagnosis(trials=trials), learners)
+    expected = predict(model, data if model.observe else data.take([0])).reshape(-1, trials)
+    # A prediction over drawn priors is itself a sample, of 128.
+    drawn = any(parameter.kind == "directions" for parameter in model.parameters.values())
+    error = 0.5 * np.sqrt(1 / learners + drawn / 128)
+    gap = np.abs(data.response.reshape(-1, trials).mean(axis=0) - expected.mean(axis=0)).max()
+    _demand(gap < 4.5 * error, f"Simulated answer rates are up to {gap:.3f} from the predicted ones.")
+
+
+def same_side_by_side(model: Model) -> None:
+    trials = _answered(diagnosis(trials=8).sequence())  # short, since at extreme values rounding errors grow fast
+    space, rows = _across_ranges(model, trials, 6)
+    together = run.chances(space.learner, rows[None], trials.sequences, np.arange(1))
+    alone = np.hstack([run.chances(space.learner, row[None, None], trials.sequences, np.arange(1)) for row in rows])
+    _demand(np.allclose(together, alone, rtol=0, atol=1e-7), "Parameter sets run together differ from those run alone.")
+
+
+CHECKS: tuple[Callable[[Model], None], ...] = (
+    valid_across_its_ranges,
+    valid_on_10000_trials,
+    blind_to_the_current_outcome,
+    repeatable_from_a_seed,
+    runs_start_blank,
+    simulates_what_it_predicts,
+    same_side_by_side,
+)
+
+
+def check_model(model: str | Model) -> pd.DataFrame:
+    """Run every check. Raises `ConformanceError` at the first that fails, and otherwise lists them."""
+    model = models.get(model)
+    for check in CHECKS:
+        try:
+            check(model)
+        except ConformanceError as error:
+            raise ConformanceError(f"{model.name} fails {check.__name__}: {error}") from None
+    return pd.DataFrame({"check": [check.__name__ for check in CHECKS], "passed": True})

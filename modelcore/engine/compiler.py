@@ -1,0 +1,98 @@
+"""Builds each model's own compiled copy of the trial loop.
+
+numba cannot cache a function that takes steps as arguments or holds them in a closure. It can cache a copy
+whose globals are the steps, so each copy is named after its model and a digest of the source behind it.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+
+from cuelab.modelcore.contract import Model
+from cuelab.modelcore.engine import lanes, loop
+from cuelab.modelcore.engine.maths import OPTIONS, first, step
+from cuelab.modelcore.models import SHIPPED
+
+MODELCORE = Path(__file__).resolve().parents[1]
+
+
+def width_for(model: Model, sets: int) -> int:
+    """How many parameter sets to run at once."""
+    return lanes.WIDTH if model.side_by_side and sets > 1 and not numba.config.DISABLE_JIT else 1
+
+
+def compiling() -> bool:
+    """Whether any thread is compiling now."""
+    if not global_compiler_lock._lock.acquire(blocking=False):
+        return True
+    global_compiler_lock._lock.release()
+    return False
+
+
+@cache
+def kernel(model: Model, width: int) -> Callable[..., None]:
+    read = _reader(tuple(parameter.kind for parameter in model.own_parameters.values()))
+    params = model.params
+    steps = {
+        "start": model.start,
+        "predict": model.predict,
+        "learn": model.learn,
+        "observe": model.observe or _ignore_answer,
+        "read_state": model.inner.read if model.inner else _no_state,
+        "unpack": lambda values, columns: params(*read(values, columns)),
+        "zero": _zero_lanes if width > 1 else _zero,
+    }
+    names = vars(loop) | {name: _jitted(function) for name, function in steps.items()} | {"WIDTH": width}
+    copy = FunctionType(loop.trial_loop.__code__, names)
+    copy.__qualname__ = f"{model.name}_{width}_{_source_digest()}"
+    # A user's model may lean on code that the digest cannot see, so it is compiled afresh in each process.
+    shipped = model in SHIPPED.values()
+    return numba.njit(copy, nogil=True, cache=shipped, error_model="numpy", fastmath={"contract"})
+
+
+@cache
+def _jitted(function: Any) -> Any:
+    plain = getattr(function, "py_func", function)
+    return numba.njit(plain, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)
+
+
+@cache
+def _source_digest() -> str:
+    files = [*MODELCORE.glob("engine/*.py"), *MODELCORE.glob("models/*.py")]
+    files += [MODELCORE / "contract.py", MODELCORE / "decision.py"]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:12]
+
+
+@cache
+def _reader(kinds: tuple[str, ...]) -> Callable[..., tuple[Any, ...]]:
+    """A compiled function that cuts a row of numbers into one value per parameter."""
+    if not kinds:
+        return step(lambda values, columns: ())
+    earlier, i = _reader(kinds[:-1]), len(kinds) - 1
+    if kinds[-1] == "number":
+        return step(lambda values, columns: (*earlier(values, columns), values[columns[i]]))
+    if kinds[-1] == "order":
+        return step(lambda values, columns: (*earlier(values, columns), int(first(values[columns[i]]))))
+    return step(lambda values, columns: (*earlier(values, columns), values[columns[i] : columns[i + 1]]))
+
+
+def _ignore_answer(p: Any, state: Any, x: Any, answer: int) -> None:
+    pass
+
+
+def _no_state(p: Any, state: Any, out: Any) -> None:
+    pass
+
+
+def _zero() -> float:
+    return 0.0
+
+
+def _zero_lanes() -> float:
+    return lanes.zero_lanes()

@@ -1,0 +1,144 @@
+"""The one trial loop. Predicting, simulating, fitting and forecasting all run it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from cuelab.modelcore import decision
+from cuelab.modelcore.contract import Feedback, Stimulus
+from cuelab.modelcore.engine import lanes
+from cuelab.modelcore.engine.maths import OPTIONS, first, log, logistic, logit, maximum
+from cuelab.modelcore.patterns import Array
+
+FLOOR = 1e-9  # the least probability that one answer can contribute to a likelihood
+NO_LOSS, LOG_LOSS, SQUARED_ERROR = 0, 1, 2
+
+
+class Sequences(NamedTuple):
+    """Runs laid end to end. −1 marks a missing outcome or answer."""
+
+    bounds: Array  # run r is rows bounds[r] to bounds[r + 1]
+    pattern: Array
+    outcome: Array
+    answer: Array  # what a model that observes answers sees
+    target: Array  # what the loss is measured against; NaN where a trial is not scored
+    cues: Array  # a row per pattern
+
+
+# `compiler` gives each model a copy of `trial_loop` in which these names are that model's own.
+start: Callable[..., Any]
+predict: Callable[..., Any]
+learn: Callable[..., None]
+observe: Callable[..., None]
+read_state: Callable[..., None]
+unpack: Callable[..., Any]
+zero: Callable[[], float]
+WIDTH: int
+
+
+def trial_loop(
+    sets: Array,  # (1 or jobs, parameter sets, columns)
+    columns: Array,  # where each parameter starts in a set
+    runs: Array,  # the run of each job
+    trials: Sequences,
+    loss_kind: int,
+    losses_out: Array,  # (jobs, blocks, WIDTH)
+    chances_out: Array,  # (rows, blocks, WIDTH), or empty
+    states_out: Array,  # (rows, values, WIDTH), or empty
+    draws: Array,  # a uniform number per row to answer freely, or empty
+) -> None:
+    like = zero()
+    losses, chances, states = view(losses_out, like), view(chances_out, like), view(states_out, like)
+    bounds, patterns, outcomes, answers, targets, cues = borrow(trials)
+    packed = np.zeros((sets.shape[2], WIDTH))
+    values = view(borrow(packed), like)
+    first_row = 0
+    for job in range(len(runs)):
+        begin, end = bounds[runs[job]], bounds[runs[job] + 1]
+        for block in range(losses.shape[1]):
+            for lane in range(WIDTH):
+                chosen = min(block * WIDTH + lane, sets.shape[1] - 1)
+                for column in range(sets.shape[2]):
+                    packed[column, lane] = sets[min(job, len(sets) - 1), chosen, column]
+            p = unpack(values, columns)
+            stage = decision.Params(values[-3], values[-2], values[-1])
+            bent = decision.bends(stage)
+            owned_state = start(p, cues.shape[1])
+            state = borrow(owned_state)
+            loss, likelihood, t = like, like + 1.0, 0
+
+            for trial in range(begin, end):
+                row = first_row + trial - begin
+                x = Stimulus(cues[patterns[trial]], np.int64(patterns[trial]))  # type: ignore[arg-type]
+                prediction = predict(p, state, x)
+                belief = as_probability(prediction)
+                chance = like + belief
+                if bent:
+                    chance = decision.bend(stage, as_log_odds(prediction))
+                chance = decision.with_lapses(stage, chance)
+
+                if len(chances):
+                    chances[row, block] = chance
+                if len(states):
+                    read_state(p, state, states[row])
+                target = targets[trial]
+                if loss_kind == LOG_LOSS and target >= 0:
+                    likelihood *= maximum((1.0 - target) + (2.0 * target - 1.0) * chance, FLOOR)
+                elif loss_kind == SQUARED_ERROR and target >= 0:
+                    loss += (chance - target) * (chance - target)
+                if loss_kind == LOG_LOSS and (trial & 31 == 31 or trial == end - 1):
+                    loss -= log(likelihood)  # one logarithm serves 32 trials: FLOOR^32 still fits a float
+                    likelihood = like + 1.0
+
+                answer = np.int64(draws[row] < first(chance)) if len(draws) else np.int64(answers[trial])
+                if answer >= 0:
+                    observe(p, state, x, answer)
+                if outcomes[trial] >= 0:
+                    t += 1
+                    learn(p, state, x, Feedback(np.int64(outcomes[trial]), belief, t))  # type: ignore[arg-type]
+
+            losses[job, block] = loss
+            keep_alive(owned_state)
+        first_row += end - begin
+    keep_alive(packed)
+
+
+# What follows says, for each helper, what it does in plain Python and what it compiles to.
+
+
+def as_probability(prediction: Any) -> float:
+    return logistic(prediction[0]) if isinstance(prediction, tuple) else prediction
+
+
+def as_log_odds(prediction: Any) -> float:
+    return prediction[0] if isinstance(prediction, tuple) else logit(np.float64(prediction))
+
+
+def view(array: Array, like: float) -> Array:
+    return array[..., 0]
+
+
+def borrow(value: Any) -> Any:
+    return value
+
+
+def keep_alive(value: Any) -> None:
+    pass
+
+
+def _compiles_to(function: Any, choose: Callable[..., Any]) -> None:
+    overload(function, jit_options=OPTIONS, strict=False)(choose)
+
+
+def _by_form(of_log_odds: Any, of_probability: Any) -> Callable[..., Any]:
+    return lambda kind: of_log_odds if isinstance(kind, types.BaseTuple) else of_probability
+
+
+_compiles_to(as_probability, _by_form(lambda given: logistic(given[0]), lambda given: given))
+_compiles_to(as_log_odds, _by_form(lambda given: given[0], lambda given: logit(given)))
+_compiles_to(view, lambda array, like: lambda array, like: lanes.view_as(lanes.borrow(array), like))
+_compiles_to(borrow, lambda value: lambda value: lanes.borrow(value))
+_compiles_to(keep_alive, lambda value: lambda value: lanes.keep_alive(value))

@@ -1,0 +1,1 @@
+"""Finding, and judging, the parameters that describe people."""

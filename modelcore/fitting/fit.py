@@ -1,0 +1,94 @@
+"""Fitting a model to people's answers, or to a learning curve."""
+
+from typing import Any
+
+import numpy as np
+
+from cuelab.modelcore import work
+from cuelab.modelcore.analysis.curves import Curve
+from cuelab.modelcore.contract import Model
+from cuelab.modelcore.engine.loop import LOG_LOSS, SQUARED_ERROR
+from cuelab.modelcore.errors import DataError, check_choice
+from cuelab.modelcore.fitting.objective import Objective
+from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.fitting.scope import Scope
+from cuelab.modelcore.fitting.search import search
+from cuelab.modelcore.fitting.space import Space
+from cuelab.modelcore.patterns import Array
+from cuelab.modelcore.simulation import batches
+from cuelab.modelcore.trials import Trials, need_trials
+
+LOSSES = {"likelihood": LOG_LOSS, "rmsd": SQUARED_ERROR}
+
+
+def fit(
+    model: str | Model,
+    data: Trials | Curve,
+    *,
+    by: str = "run",
+    loss: str | None = None,
+    trials: tuple[int | None, int | None] | None = None,
+    feedback: bool | None = None,
+    carry_over: bool = False,
+    seed: int = 0,
+    workers: int | None = None,
+    **parameters: Any,
+) -> Fit:
+    """Find the parameters that best describe the answers, or a learning curve.
+
+    A number fixes a parameter; a (low, high) tuple, or "free" for its usual range, frees it.
+    `by` is "run", "subject", "condition" or "pooled": which runs share one set of parameters.
+    `loss` is "likelihood" or "rmsd". Stated probabilities and curves are fitted by RMSD.
+    `trials=(first, last)` scores only those trials, and `feedback=False` only those without feedback.
+    `carry_over` starts each of a person's sessions from the state that the last one left.
+    """
+    settings = {"by": by, "loss": loss, "trials": trials, "feedback": feedback, "carry_over": carry_over}
+    objective, scope, settings = pose(model, data, settings, parameters, seed)
+    with work.watching(workers=workers):
+        positions, settled = solve(objective)
+    return Fit(objective, scope, positions, settled, settings=settings | {"parameters": parameters}, seed=seed)
+
+
+def pose(
+    model: str | Model, data: Trials | Curve, settings: dict[str, Any], parameters: dict[str, Any], seed: int
+) -> tuple[Objective, Scope, dict[str, Any]]:
+    """The problem that `fit` solves, and the settings with the loss filled in."""
+    options = {name: value for name, value in settings.items() if name not in ("loss", "parameters")}
+    if isinstance(data, Curve):
+        if settings.get("loss") == "likelihood" or options.get("by") in ("subject", "condition"):
+            raise ValueError("A curve is fitted as a whole, by RMSD. For other fits, pass the trials themselves.")
+        if options.get("trials") or options.get("feedback") is not None or options.get("carry_over"):
+            raise ValueError("trials, feedback and carry_over apply to answers. Pass the trials, not their curve.")
+        space = Space.of(model, data.data, parameters, own_directions=len(data.data.runs) == 1)
+        scope = Scope(data.data, "pooled")
+        objective = Objective(space, *scope.sequences(), SQUARED_ERROR, seed, data)
+        return objective, scope, settings | {"by": "pooled", "loss": "rmsd"}
+    data = need_trials(data, answers=True)
+    loss = settings.get("loss") or ("rmsd" if data.stated else "likelihood")
+    check_choice("loss", loss, LOSSES)
+    if data.stated and loss == "likelihood":
+        raise DataError('These answers are stated probabilities, which have no likelihood here. Use loss="rmsd".')
+    scope = Scope(data, **options)
+    scope.scored  # noqa: B018  # refuses an empty choice of trials before any work
+    one_person = scope.by in ("run", "subject") or data.runs["subject"].nunique() == 1
+    space = Space.of(model, data, parameters, own_directions=one_person)
+    return Objective(space, *scope.sequences(), LOSSES[loss], seed), scope, settings | {"loss": loss}
+
+
+def solve(objective: Objective) -> tuple[Array, Array]:
+    """Each group's best point, and whether its search came to rest."""
+    parts = [objective.part(groups) for groups in shares(objective)]
+    solved = np.vstack(work.spread(_solve_part, parts, f"Fitting {objective.space.learner.model.title}"))
+    return solved[:, :-1], solved[:, -1].astype(bool)
+
+
+def shares(objective: Objective) -> list[Array]:
+    """The groups, in shares of work that do not depend on the number of workers."""
+    space = objective.space
+    effort = (1 + space.size) ** 2 * max(1, 2**space.learner.n_cues // 16)
+    return batches(np.bincount(objective.group, objective.lengths).astype(np.int64), effort, 100_000)
+
+
+def _solve_part(objective: Objective) -> Array:
+    positions, _, settled = search(objective, np.arange(objective.count), objective.space, objective.seed)
+    return np.column_stack([positions, settled])

@@ -1,0 +1,75 @@
+"""The extended Kalman filter: the normative learner for a world that changes."""
+
+from typing import Annotated, NamedTuple
+
+from cuelab.modelcore.contract import Feedback, InnerState, LogOdds, Model, Stimulus, from_log_odds
+from cuelab.modelcore.engine.maths import zeros
+from cuelab.modelcore.models import codes
+from cuelab.modelcore.parameters import POSITIVE, Parameter
+from cuelab.modelcore.patterns import Array
+
+weigh, _ = codes.operations(codes.CONSTANT_AND_CUES)
+
+
+class Params(NamedTuple):
+    drift: Annotated[float, Parameter("", (1e-5, 1), "log", "How much it expects the weights to change.")] = 0.01
+    prior_variance: Annotated[
+        float, Parameter("", (0.001, 30), "log", "How unsure it is of the weights at first.", POSITIVE)
+    ] = 1.0
+
+
+class Filter(NamedTuple):
+    w: Array
+    covariance: Array  # C
+    s: Array  # room for Cφ
+
+
+def start(p: Params, n: int) -> Filter:
+    covariance = zeros((n + 1, n + 1), like=p.drift)
+    for i in range(n + 1):
+        covariance[i, i] = p.prior_variance
+    return Filter(zeros(n + 1, like=p.drift), covariance, zeros(n + 1, like=p.drift))
+
+
+def predict(p: Params, state: Filter, x: Stimulus) -> LogOdds:
+    return from_log_odds(weigh(state.w, x))
+
+
+def learn(p: Params, state: Filter, x: Stimulus, feedback: Feedback) -> None:
+    w, covariance, s = state
+    for i in range(len(w)):
+        covariance[i, i] += p.drift
+        s[i] = weigh(covariance[i], x)
+    v = feedback.belief * (1.0 - feedback.belief)
+    over_g = 1.0 / (1.0 + v * weigh(s, x))
+    for i in range(len(w)):
+        w[i] += s[i] * (feedback.outcome - feedback.belief) * over_g
+        shrink = v * over_g * s[i]
+        for j in range(len(w)):
+            covariance[i, j] -= shrink * s[j]
+
+
+def read_weights(p: Params, state: Filter, out: Array) -> None:
+    codes.read_weights(p, state.w, out)
+
+
+MODELS = (
+    Model(
+        "kalman",
+        Params,
+        start,
+        predict,
+        learn,
+        inner=InnerState("Weight", codes.CONSTANT_AND_CUES.names, read_weights),
+        title="Kalman",
+        summary="Tracks how sure it is of each weight, and learns fastest where it is least sure.",
+        equations=(
+            "φ(x) = (1, x),  p = S(w·φ)",
+            "C += drift · I,  s = Cφ,  v = p(1 − p),  g = 1 + v·φ·s",
+            "w += s(d − p)/g,  C −= v·ssᵀ/g",
+        ),
+        reading="The paper sketches a filter of constant gain (A12). This one's gain levels off in the same way.",
+        source="After Friedman, Massaro, Kitzis & Cohen (1995)",
+        side_by_side=True,
+    ),
+)

@@ -1,0 +1,42 @@
+"""What all results have in common."""
+
+import importlib
+from dataclasses import dataclass, field
+from html import escape
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+__version__ = version("cuelab")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Record:
+    """A frozen result, with the settings, seed and version that made it."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    version: str = __version__
+
+    @property
+    def title(self) -> str:
+        raise NotImplementedError
+
+    def to_frame(self) -> pd.DataFrame:
+        raise NotImplementedError
+
+    def plot(self, *args: Any, **options: Any) -> Any:
+        """A figure that a notebook shows."""
+        # Looked up by name, so that the science imports nothing that draws.
+        return importlib.import_module("cuelab.components.plots").plot_result(self, *args, **options)
+
+    def _preview(self) -> pd.DataFrame:
+        return self.to_frame()
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n{self._preview().to_string(max_rows=30, max_cols=14, index=False)}"
+
+    def _repr_html_(self) -> str:
+        table = self._preview().to_html(max_rows=30, max_cols=14, index=False, border=0, float_format="{:.4g}".format)
+        return f"<p><b>{escape(self.title)}</b></p>{table}"

@@ -1,0 +1,73 @@
+"""What all tasks have in common."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cuelab.modelcore.errors import check_count
+from cuelab.modelcore.patterns import Array
+from cuelab.modelcore.records import Record
+from cuelab.modelcore.trials import COLUMNS, SIMULATED, Trials
+
+MAX_TRIALS = 100_000
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Task(Record):
+    """A world of cues and outcomes, and the seeded order in which all subjects meet it."""
+
+    name: str
+    cue_names: tuple[str, ...]
+    labels: tuple[str, str]
+    n_trials: int
+
+    def __post_init__(self) -> None:
+        check_count("trials", self.n_trials, 1, MAX_TRIALS)
+        check_count("seed", self.seed, 0, 2**63 - 1)
+        if len({*self.cue_names, *COLUMNS}) < self.n_cues + len(COLUMNS):
+            raise ValueError(f"Cue names must differ from each other and from {', '.join(COLUMNS)}.")
+
+    @property
+    def n_cues(self) -> int:
+        return len(self.cue_names)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}: {self.n_cues} cues, {self.n_trials:,} trials"
+
+    def draw(self, random: np.random.Generator) -> tuple[Array, Array]:
+        """One order: its patterns and outcomes, for at least `n_trials` trials."""
+        raise NotImplementedError
+
+    def joint(self, pattern: Array, position: Array | int) -> Array:
+        """The true P(pattern, outcome) at a place in the run, with the outcome along a last axis."""
+        raise NotImplementedError
+
+    def posterior(self, pattern: Array, position: Array | int = 0) -> Array:
+        """The true P(outcome 1 | pattern); NaN for a pattern that cannot occur."""
+        joint = self.joint(pattern, position)
+        total = joint.sum(axis=-1)
+        return np.divide(joint[..., 1], total, out=np.full(total.shape, np.nan), where=total > 0)
+
+    def sequence(self, orders: int = 1) -> Trials:
+        """The task's trials, with no answers. Further `orders` are other runs in other seeded orders."""
+        random = np.random.default_rng(self.seed)
+        drawn = [self.draw(random) for _ in range(orders)]
+        pattern, outcome = (np.concatenate([order[part][: self.n_trials] for order in drawn]) for part in (0, 1))
+        return Trials(
+            runs=pd.DataFrame({"subject": np.arange(1, orders + 1), "condition": SIMULATED, "session": 1}),
+            bounds=np.arange(orders + 1) * self.n_trials,
+            trial=np.tile(np.arange(1, self.n_trials + 1), orders),
+            pattern=pattern.astype(np.int16),
+            outcome=outcome.astype(np.int8),
+            response=np.full(len(pattern), np.nan),
+            cue_names=self.cue_names,
+            labels=self.labels,
+            name=self.name,
+            task=self,
+            seed=self.seed,
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.sequence().to_frame()[["trial", *self.cue_names, "outcome"]]

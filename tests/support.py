@@ -1,0 +1,49 @@
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+PAPERS = ROOT / "tests" / "papers"
+
+
+def require(available, reason):
+    """Skip without it, except in CI, where that would hide a test."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def shared(path):
+    require((SHARED / path).exists(), f"../shared/{path} is under the GPL, so it is not part of this repository")
+    return SHARED / path
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def listening(arguments, port, log, **options):
+    """A Python program that serves on `port`, for as long as the block lasts."""
+    with log.open("w") as output:
+        process = subprocess.Popen([sys.executable, *arguments], stdout=output, stderr=output, **options)
+    try:
+        deadline = time.monotonic() + 90
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield process
+    finally:
+        process.terminate()
+        process.wait(30)
