@@ -1,0 +1,182 @@
+"""Four public sets of people's answers. They are under the GPL, so they are downloaded and never shipped."""
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import platformdirs
+
+from cuelab.datasets.disk import write_atomically
+from cuelab.datasets.reading import read
+from cuelab.modelcore import work
+from cuelab.modelcore.errors import DataError, check_choice
+from cuelab.modelcore.patterns import cue_table
+from cuelab.modelcore.records import __version__
+from cuelab.modelcore.trials import Trials
+
+HOST = "https://raw.githubusercontent.com"
+LICENCE = "GPL, version 2 or later"
+ROMAN = dict(enumerate(["I", "II", "III", "IV", "V", "VI"], start=1))
+
+
+def _table(subject: Any, condition: Any, session: Any, cues: Any, outcome: Any, response: Any) -> pd.DataFrame:
+    columns = {f"f{i + 1}": values for i, values in enumerate(np.asarray(cues).astype(int).T)}
+    answers = {"outcome": outcome.astype(int), "response": response.astype(int)}
+    return pd.DataFrame({"subject": subject, "condition": condition, "session": session, **columns, **answers})
+
+
+def _speekenbrink2008(raw: pd.DataFrame) -> pd.DataFrame:
+    subject = raw["id"].astype(str)
+    condition = subject.str[0].map({"C": "control", "A": "amnesic"})
+    return _table(subject, condition, 1, raw[["x1", "x2", "x3", "x4"]], raw["y"], raw["r"])
+
+
+def _speekenbrink2010(raw: pd.DataFrame) -> pd.DataFrame:
+    condition = np.where(raw["group"] == "PD", np.where(raw["med"] == "on", "pd_on", "pd_off"), "control")
+    cues, session = raw[["c1", "c2", "c3", "c4"]], raw["occ"].astype(int)
+    return _table(raw["id"].astype(str), condition, session, cues, raw["y"] == "Rainy", raw["r"] == "Rainy")
+
+
+def _nosofsky1994(raw: pd.DataFrame) -> pd.DataFrame:
+    raw = raw.dropna(subset="resp").astype(int)  # the rest pads the runs that stopped early
+    cues = cue_table(3)[raw["logstim"] - 1]
+    return _table(raw["subj"] // 10, raw["type"].map(ROMAN), raw["prob"], cues, raw["cat"], raw["resp"])
+
+
+def _lewandowsky2011(raw: pd.DataFrame) -> pd.DataFrame:
+    raw = raw.dropna(subset="RT")  # the rest is padding, with answers that nobody gave
+    session = ((raw["session"] - 1) * 3 + raw["phase"]).astype(int)
+    cues = cue_table(3)[[int(digits, 2) for digits in raw["logstim"]]]
+    return _table(raw["subj"].astype(int), raw["type"].map(ROMAN), session, cues, raw["logcat"], raw["resp"])
+
+
+@dataclass(frozen=True)
+class PublicSet:
+    summary: str
+    citation: str
+    path: str  # repository, commit and file
+    sha256: str
+    tidy: Callable[[pd.DataFrame], pd.DataFrame]
+    labels: tuple[str, str] = ("0", "1")
+    stops_at_criterion: bool = False
+
+
+SIX_PROBLEMS = "ajwills72/sixproblems/3b850a8d7989ef6805dcfaf62e15449a1dd4a3ea/data"
+PUBLIC = {
+    "speekenbrink2008": PublicSet(
+        "Weather, amnesia",
+        "Speekenbrink, Channon & Shanks (2008), Neuroscience and Biobehavioral Reviews 32",
+        "r-forge/mcplr/4fe8068e83877aae84b89df33dcbd129973a314c/pkg/data/WPT.rda",
+        "561b949d481dc2afb60ab3113e9d0ea68eaa115cdde2d19c2f665615bba1f386",
+        _speekenbrink2008,
+        labels=("fine", "rain"),
+    ),
+    "speekenbrink2010": PublicSet(
+        "Weather, Parkinson's",
+        "Speekenbrink, Lagnado, Wilkinson, Jahanshahi & Shanks (2010), Journal of Mathematical Psychology 54",
+        "cran/hmmr/77ecf8a0019d1bdf02a5bf1349ed4b6c390be66e/data/WPT.rda",
+        "da026538f2e89cc2b1d00cacad7375f08df919fc85a34287637079698c5ac0eb",
+        _speekenbrink2010,
+        labels=("fine", "rain"),
+    ),
+    "nosofsky1994": PublicSet(
+        "Shepard types",
+        "Nosofsky, Gluck, Palmeri, McKinley & Glauthier (1994), Memory & Cognition 22; prepared by A. Wills",
+        f"{SIX_PROBLEMS}/nosof94tld.rda",
+        "a323b65b041746a684271b5de8398012d89b056c8142a71c2a6d846818cc6639",
+        _nosofsky1994,
+        stops_at_criterion=True,
+    ),
+    "lewandowsky2011": PublicSet(
+        "Shepard types",
+        "Lewandowsky (2011), JEP: Learning, Memory, and Cognition 37; prepared by A. Wills",
+        f"{SIX_PROBLEMS}/lewan11tld.rda",
+        "17a099e559f3a139e1c7bf5231b2c19f1509aa2db3476872432dffaaa1f2e1b1",
+        _lewandowsky2011,
+        stops_at_criterion=True,
+    ),
+}
+
+
+def load(name: str) -> Trials:
+    """One of the sets in `PUBLIC`. It is downloaded once, into the folder `CUELAB_DATA` or the user's cache."""
+    check_choice("public data set", name, PUBLIC)
+    return _parse(name, _fetch(name))
+
+
+@lru_cache(maxsize=len(PUBLIC))
+def _parse(name: str, file: Path) -> Trials:
+    source = PUBLIC[name]
+    tidy = _cache_folder() / f"{name}-{source.sha256[:12]}-{__version__}.csv"
+    if not tidy.exists():  # the largest original takes ten seconds to decode
+        with work.progress(f"Reading {name}"):
+            write_atomically(tidy, source.tidy(_decode(file)).to_csv(index=False).encode())
+    return replace(
+        read(pd.read_csv(tidy)),
+        name=name,
+        labels=source.labels,
+        credit=f"{source.citation}. Licence: {LICENCE}.",
+        stops_at_criterion=source.stops_at_criterion,
+    )
+
+
+def _decode(file: Path) -> pd.DataFrame:
+    import rdata  # slow to import, and seldom needed
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Missing constructor")  # for tidyverse attributes, which hold no data
+        (raw,) = rdata.read_rda(file).values()
+    return raw.reset_index(drop=True)
+
+
+def _cache_folder() -> Path:
+    return platformdirs.user_cache_path("cuelab", appauthor=False)
+
+
+def _fetch(name: str) -> Path:
+    import pooch
+
+    source, url = PUBLIC[name], f"{HOST}/{PUBLIC[name].path}"
+    file = Path(os.environ.get("CUELAB_DATA") or _cache_folder()).expanduser() / f"{name}.rda"
+    if file.exists():
+        if pooch.file_hash(str(file)) != source.sha256:
+            raise DataError(f"{file.name} in the data folder fails its checksum. Remove it, and it is fetched afresh.")
+        return file
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        with work.progress(f"Downloading {name}") as advance:
+            downloader = pooch.HTTPDownloader(progressbar=_Download(advance), timeout=20)
+            pooch.retrieve(url, f"sha256:{source.sha256}", file.name, file.parent, downloader=downloader)
+    except OSError as error:
+        raise DataError(
+            f"{name} could not be downloaded ({type(error).__name__}). Check that you are online, or save {url} "
+            f"as {file.name} in a folder, and set CUELAB_DATA to that folder."
+        ) from error
+    except ValueError as error:
+        raise DataError(f"The download of {name} failed its checksum and was discarded. Try again.") from error
+    return file
+
+
+@dataclass
+class _Download:
+    """The progress bar that pooch expects."""
+
+    advance: Callable[[float], None]
+    total: int = 0
+    received: int = 0
+
+    def update(self, size: int) -> None:
+        work.checkpoint()
+        self.received += size
+        self.advance(min(self.received / self.total, 1) if self.total else 0)
+
+    def reset(self) -> None:
+        pass
+
+    close = reset
