@@ -1,0 +1,1 @@
+"""Timings against stated baselines, each pair measured in one run."""

@@ -1,0 +1,27 @@
+"""A served page, and a browser to look at it."""
+
+import shutil
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from tests.support import ROOT, free_port, listening
+
+
+@contextmanager
+def served(app):
+    """Gives a Chromium page, the app's address, and the server's process."""
+    port = free_port()
+    arguments = ["-m", "panel", "serve", app, "--address", "127.0.0.1", "--port", str(port)]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        listening(arguments, port, Path(folder) / "log", cwd=ROOT) as server,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(300_000)
+        yield page, f"http://localhost:{port}/{Path(app).stem}", psutil.Process(server.pid)

@@ -1,0 +1,56 @@
+"""Which features drive a person's answers, beside those that drive the fitted model's."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cuelab.components.pages.fits import StudyPage, toolbar
+from cuelab.components.pages.study import Selection, Study
+from cuelab.components.pages.tuner import Tuner
+from cuelab.components.plots.chart import Chart
+from cuelab.components.plots.information import ceiling, heat_chart, traces_chart
+from cuelab.components.plots.plot import Plot
+from cuelab.components.widgets.layout import grid, html, on_change, paragraph, select
+from cuelab.components.widgets.status import Status
+from cuelab.modelcore.analysis.information import Traces, traces
+from cuelab.modelcore.fitting.result import Fit
+
+
+class InformationPage(StudyPage):
+    def __init__(self, status: Status, study: Study, tuner: Tuner) -> None:
+        super().__init__(status, study, tuner)
+        self._observed: tuple[Selection, Traces] | None = None
+        self.window = select("Window", {f"{size} trials": size for size in (10, 20, 40, 80)}, value=20)
+        on_change([self.window], self.refresh)
+        self.plots = {
+            f"{who}_{kind}": Plot(height=height)
+            for kind, height in (("traces", 190), ("heat", 260))
+            for who in ("observed", "model")
+        }
+        self._notice = html()
+        self.body = [toolbar(study, self.window), self._notice, grid(*self.plots.values())]
+
+    def job(self) -> Callable[[], Any]:
+        fit, selection, window = self.tuner.fits().get(self.tuner.model.value), self.study.selection, self.window.value
+        notice = "" if fit else "Press Fit to see the fitted model beside these answers."
+        if selection.trials is None:
+            notice = "A published curve has no single answers, so only the model is shown. Pick a data set for people."
+        self._notice.param.update(object=paragraph(notice, "notice"), visible=bool(notice))
+        return lambda: self._charts(selection, fit, window)
+
+    def _charts(self, selection: Selection, fit: Fit | None, window: int) -> dict[str, Chart | None]:
+        found: dict[str, tuple[str, Traces]] = {}
+        if selection.trials is not None:
+            if not self._observed or self._observed[0] is not selection or self._observed[1].window != window:
+                self._observed = selection, traces(selection.trials, window)  # kept, with its shuffles
+            found["observed"] = selection.title, self._observed[1]
+        if fit:
+            state = "moved from its fit" if fit.moved else "fitted"
+            found["model"] = f"{fit.model.title}, {state}", traces(fit.data, window, chances=fit.predict())
+        charts: dict[str, Chart | None] = dict.fromkeys(self.plots)
+        if found:
+            chance = next(iter(found.values()))[1].chance
+            top = ceiling(*(each for _, each in found.values()), chance=chance)
+            for who, (title, each) in found.items():
+                charts[f"{who}_traces"] = traces_chart(each, title=title, chance=chance, top=top)
+                charts[f"{who}_heat"] = heat_chart(each, title=title, chance=chance, top=top)
+        return charts

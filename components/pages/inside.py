@@ -1,0 +1,100 @@
+"""How the simulated learners come to their answers."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from cuelab.components.pages.bench import Bench
+from cuelab.components.pages.page import Page, offer_models
+from cuelab.components.pages.simulate import coin_flip_levels, model_traces
+from cuelab.components.plots import inside
+from cuelab.components.plots.chart import Chart
+from cuelab.components.plots.curves import cohort_of
+from cuelab.components.plots.information import heat_chart
+from cuelab.components.plots.plot import Plot
+from cuelab.components.widgets.layout import card, grid, on_change, row, select
+from cuelab.components.widgets.status import Status
+from cuelab.modelcore import models
+from cuelab.modelcore.analysis.cohorts import typical_learners
+from cuelab.modelcore.analysis.posteriors import answers_against_posteriors, base_rate_neglect
+from cuelab.modelcore.analysis.sweeps import sweep
+from cuelab.modelcore.simulation import inner_state
+from cuelab.modelcore.tasks.task import Task
+
+Frozen = tuple[tuple[str, Any], ...]  # parameters, in a form that a cache can hold
+
+
+class InsidePage(Page):
+    def __init__(self, status: Status, bench: Bench) -> None:
+        super().__init__(status)
+        self._bench = bench
+        self.model = select("Model to look inside", {"CMP": "cmp"})
+        self.task = select("Learning", {"The diagnosis task": "diagnosis", "The second task": "second"})
+        self.blocks = select("Blocks", [1, 2, 3, 4], value=2)
+        on_change([self.model, self.task, self.blocks], self.refresh)
+        names = ("posteriors", "weights", "neglect", "heat", "sweep", "learners")
+        self.plots = {name: Plot(height=255) for name in names}
+        self.sidebar = bench.sidebar
+        self.body = [card(row(self.model, self.task, self.blocks)), grid(*self.plots.values())]
+
+    def job(self) -> Callable[[], Any]:
+        bench = self._bench
+        offer_models(self.model, bench.picker.chosen)
+        diagnosis, second = bench.tasks.diagnosis(), bench.tasks.second_task()
+        task, model, blocks = (
+            diagnosis if self.task.value == "diagnosis" else second,
+            self.model.value,
+            self.blocks.value,
+        )
+        own, mixture = tuple(bench.parameters(model, task).items()), bench.parameters("mixture", second)
+        shown = bench.shown(diagnosis)
+        return lambda: _one_model(task, model, own, blocks) | _neglect(diagnosis, shown) | _step_size(second, mixture)
+
+
+@lru_cache(maxsize=16)
+def _one_model(task: Task, name: str, frozen: Frozen, blocks: int) -> dict[str, Chart | None]:
+    model, parameters, cohort = models.get(name), dict(frozen), cohort_of(task)
+    rates = answers_against_posteriors(cohort.trials, blocks=blocks, chances=cohort.chances(name, **parameters))
+    posteriors = inside.posteriors_chart(rates, task.labels[1], f"{model.title}'s answers against the true posteriors")
+    charts: dict[str, Chart | None] = {"weights": None, "heat": None}
+    charts["posteriors"] = replace(posteriors, note=f"Simulated. {posteriors.note}")
+    if model.inner:
+        charts["weights"] = inside.inner_state_chart(model, inner_state(model, task, seed=task.seed, **parameters))
+    if task.n_cues and task.n_trials >= 20:
+        title = f"Which features drive {model.title}'s simulated answers"
+        charts["heat"] = heat_chart(model_traces(task, name, parameters), title=title, chance=coin_flip_levels(task))
+    return charts
+
+
+@lru_cache(maxsize=64)
+def _neglect_of(task: Task, name: str, frozen: Frozen) -> pd.DataFrame:
+    return base_rate_neglect(name, task, seed=task.seed, **dict(frozen))
+
+
+def _neglect(task: Task, shown: dict[str, dict[str, Any]]) -> dict[str, Chart | None]:
+    tables = {name: _neglect_of(task, name, tuple(own.items())) for name, own in shown.items() if task.n_cues}
+    return {"neglect": inside.neglect_chart(tables, task.labels[1]) if tables else None}
+
+
+@lru_cache(maxsize=16)
+def _sweep_of(task: Task, frozen: Frozen) -> pd.DataFrame:
+    return sweep("mixture", task, "ratio", seed=task.seed, **dict(frozen))
+
+
+@lru_cache(maxsize=16)
+def _learners_of(task: Task, frozen: Frozen) -> pd.DataFrame:
+    return typical_learners("mixture", task, **dict(frozen))
+
+
+def _step_size(task: Task, parameters: dict[str, Any]) -> dict[str, Chart | None]:
+    ratio, others = parameters["ratio"], tuple(item for item in parameters.items() if item[0] != "ratio")
+    title = f"{task.name}: too slow, too fast"
+    return {
+        "sweep": inside.sweep_chart(models.get("mixture"), _sweep_of(task, others), ratio, title),
+        "learners": inside.learners_chart(
+            _learners_of(task, tuple(parameters.items())), f"Single mixture learners at η/β = {ratio:.3g}"
+        ),
+    }

@@ -1,0 +1,46 @@
+"""What all pages have in common."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cuelab.components.plots.chart import Chart
+from cuelab.components.plots.plot import Plot
+from cuelab.components.runner import Runner
+from cuelab.components.widgets.status import Status
+from cuelab.modelcore import models
+
+
+class Page:
+    sidebar: list[Any]
+    body: list[Any]
+    plots: dict[str, Plot]
+
+    def __init__(self, status: Status) -> None:
+        self.status, self.runner = status, Runner(status)
+
+    def refresh(self) -> None:
+        """Bring the page up to date with its controls. A control's bad value is reported, and the plots stay."""
+        try:
+            job = self.job()
+        except ValueError as error:
+            self.runner.cancel()
+            self.status.finished(self.runner, str(error))
+        else:
+            self.runner.submit(job, self.show)
+
+    def job(self) -> Callable[[], Any]:
+        """Read the controls now, and give back the work to do with their values."""
+        raise NotImplementedError
+
+    def show(self, charts: Mapping[str, Chart | None]) -> None:
+        for name, chart in charts.items():
+            self.plots[name].card.visible = chart is not None
+            if chart is not None:
+                self.plots[name].chart = chart
+
+
+def offer_models(menu: Any, names: list[str]) -> None:
+    """Make a menu list these models, keeping its choice if that is still among them."""
+    options = {models.get(name).title: name for name in names}
+    if options and options != menu.options:
+        menu.param.update(options=options, value=menu.value if menu.value in names else names[-1])

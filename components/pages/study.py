@@ -1,0 +1,182 @@
+"""The data that a visitor is looking at, and the fits made to it. The research pages share one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from cuelab.components.pages.simulate import published_fit
+from cuelab.components.runner import Runner
+from cuelab.components.widgets.choices import ModelPicker
+from cuelab.components.widgets.layout import button, on_change, select
+from cuelab.components.widgets.status import Status
+from cuelab.datasets import public
+from cuelab.datasets.published import published_curve, published_curves
+from cuelab.modelcore import work
+from cuelab.modelcore.analysis.curves import Curve
+from cuelab.modelcore.fitting.fit import fit
+from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.patterns import Array
+from cuelab.modelcore.simulation import simulate
+from cuelab.modelcore.tasks.diagnosis import diagnosis
+from cuelab.modelcore.trials import Trials
+
+EVERYONE = -1
+OWN, EXAMPLE = "own", "example"
+TARGETS = {"Each person": "run", "Pooled answers": "pooled", "The group curve": "curve"}
+
+
+def example() -> Trials:
+    return simulate("alcove", diagnosis(base_rate=0.25), 21, learning_rate=0.2, c=2)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Some runs of a data set, or a published curve."""
+
+    source: str
+    whole: Trials | Curve
+    runs: Array
+    title: str
+
+    @cached_property
+    def trials(self) -> Trials | None:
+        return self.whole.take(self.runs) if isinstance(self.whole, Trials) else None
+
+    @cached_property
+    def curve(self) -> Curve:
+        return self.whole if isinstance(self.whole, Curve) else Curve(self.whole.take(self.runs), pooled=True)
+
+    def fit(self, model: str, target: str) -> Fit:
+        if self.trials is None:
+            return published_fit(self.source, model)
+        return fit(model, self.curve) if target == "curve" else fit(model, self.trials, by=target)
+
+
+class Study:
+    def __init__(self, status: Status, picker: ModelPicker, changed: Callable[[], None], data: Trials | None) -> None:
+        self.picker, self._changed, self._own = picker, changed, data
+        self._loader, self._fitter = Runner(status, cancellable=True), Runner(status, cancellable=True)
+        self._made: list[tuple[Selection, str, Fit]] = []
+        self._quiet = self._was_forced = False
+        self.source = select("Data", self._sources(), value=OWN if data else "two_bit", css_classes=["long"])
+        self.condition, self.who = select("Condition", {"All": EVERYONE}), select("Who", {"The group": EVERYONE})
+        self.target = select("Fit to", TARGETS)
+        self.fit_button = button("Fit", self.fit, primary=True)
+        on_change([self.source], self._load)
+        on_change([self.condition], self._list_people)
+        on_change([self.who, self.target, picker], self._select)
+        self._open(self.source.value, data or published_curve("two_bit"), announce=False)
+
+    def _sources(self) -> dict[str, str]:
+        return {
+            **({f"Yours: {self._own.name}": OWN} if self._own else {}),
+            **{f"{name}: {source.summary}": name for name, source in public.PUBLIC.items()},
+            **{f"Published curve: {title}": name for name, title in published_curves().items()},
+            "Simulated: 21 ALCOVE learners": EXAMPLE,
+        }
+
+    def _load(self) -> None:
+        name = self.source.value
+        if self._quiet:
+            return
+        if name in published_curves():
+            job: Callable[[], Any] = partial(published_curve, name)
+        else:
+            job = {OWN: lambda: self._own, EXAMPLE: example}.get(name) or partial(public.load, name)
+        self._loader.submit(job, partial(self._open, name), "Loading", interrupt=True, failed=self._stay)
+
+    def _stay(self) -> None:
+        """The menu goes back to the data that is still shown."""
+        self._quiet, self.source.value, self._quiet = True, self._name, False
+
+    def _open(self, name: str, data: Trials | Curve, announce: bool = True) -> None:
+        self._fitter.cancel()
+        self._name, self._whole, self._quiet = name, data, True
+        names = data.groups(["condition"])[1]["condition"] if isinstance(data, Trials) else []
+        conditions = {str(condition): i for i, condition in enumerate(names)} if len(names) > 1 else {}
+        self.condition.param.update(options={"All together": EVERYONE} | conditions, value=EVERYONE)
+        self.condition.disabled, self._quiet = not conditions, False
+        self._list_people(announce)
+
+    def _runs_in_condition(self) -> Array:
+        if isinstance(self._whole, Curve):
+            return np.arange(0)
+        condition = self._whole.groups(["condition"])[0]
+        return np.flatnonzero((condition == self.condition.value) | (self.condition.value == EVERYONE))
+
+    def _list_people(self, announce: bool = True) -> None:
+        if self._quiet:
+            return
+        people = {}
+        if isinstance(self._whole, Trials):
+            runs = self._whole.runs.iloc[self._runs_in_condition()]
+            repeated = runs["subject"].duplicated().any()
+            for run, (subject, condition, session) in zip(runs.index, runs.to_numpy(), strict=True):
+                people[f"Subject {subject}" + (f", {condition}, session {session}" if repeated else "")] = run
+        self._quiet = True
+        self.who.param.update(options={"The group": EVERYONE} | people, value=EVERYONE, disabled=not people)
+        self._quiet = False
+        self._select(announce)
+
+    def _select(self, announce: bool = True) -> None:
+        if self._quiet:
+            return
+        whole, person = self._whole, self.who.value != EVERYONE
+        runs = np.array([self.who.value]) if person else self._runs_in_condition()
+        menus = [menu for menu in (self.condition, self.who) if menu.value != EVERYONE]
+        title = ", ".join([whole.name, *(menu.labels[menu.values.index(menu.value)] for menu in menus)])
+        self.selection = Selection(self._name, whole, runs, title)
+        self._parts: dict[Fit, Fit] = {}
+        forced = "curve" if isinstance(whole, Curve) else "run" if person else None
+        self._quiet = True
+        self.target.param.update(disabled=forced is not None, value=forced or self.target.value)
+        if forced is None and self._was_forced:
+            self.target.value = "run"
+        self._quiet, self._was_forced = False, forced is not None
+        if announce:
+            self._changed()
+
+    @property
+    def fits(self) -> dict[str, Fit]:
+        """The fits of the chosen models to the selection. A fit to each person also serves any of those people."""
+        now, found = self.selection, {}
+        for made_for, target, made in self._made:
+            if made_for.whole is not now.whole or target != self.target.value:
+                continue
+            if np.array_equal(made_for.runs, now.runs):
+                found[made.model.name] = made
+            elif target == "run" and np.isin(now.runs, made_for.runs).all():
+                if made not in self._parts:
+                    self._parts[made] = made.take(np.searchsorted(made_for.runs, now.runs))
+                found[made.model.name] = self._parts[made]
+        return {name: found[name] for name in self.picker.chosen if name in found}
+
+    @property
+    def fitting(self) -> bool:
+        return self._fitter.busy
+
+    def fit(self) -> None:
+        """Fit the chosen models that have no fit yet. Each is shown, and kept, as soon as it is done."""
+        selection, target, done = self.selection, self.target.value, self.fits
+        names, refusals = [name for name in self.picker.chosen if name not in done], []
+
+        def keep(made: Fit) -> None:
+            self._made = [*self._made[-99:], (selection, target, made)]
+            self._changed()
+
+        def fit_one(name: str) -> None:
+            try:
+                self._fitter.post(partial(keep, selection.fit(name, target)))
+            except ValueError as error:  # one model's refusal should not stop the others
+                refusals.append(str(error))
+
+        def job() -> None:
+            work.in_turn(fit_one, names, "Fitting")
+            if refusals:
+                raise ValueError(" ".join(dict.fromkeys(refusals)))
+
+        if names:
+            self._fitter.submit(job, lambda _: None, "Fitting", interrupt=True)

@@ -1,0 +1,42 @@
+"""Each model's one colour and dash. The main six take Okabe and Ito's colours, which colour-blind readers tell apart;
+no larger set is safe, so the others also differ by dash."""
+
+import zlib
+from typing import NamedTuple
+
+INK, MUTED, FAINT = "#1b2230", "#5a6475", "#b9c0cb"
+
+
+class Look(NamedTuple):
+    colour: str
+    dash: str = "solid"
+
+
+LOOKS = {
+    "bayes": Look("#E69F00"),
+    "flmp": Look("#56B4E9"),
+    "cmp": Look("#0072B2"),
+    "exemplar": Look("#009E73"),
+    "alcove": Look("#D55E00"),
+    "mixture": Look("#CC79A7"),
+    "bayes_prior": Look("#997700", "dashed"),
+    "context": Look("#117733", "dashed"),
+    "kalman": Look("#332288", "dashed"),
+    "gluck_bower": Look("#882255", "dotted"),
+    "estes_network": Look("#AA4499", "dashdot"),
+    "estes_duplex": Look("#44AA99", "dotted"),
+    "prototype": Look("#999933", "dashdot"),
+}
+
+# For what is not a model: conditions, blocks, weights, orders of feature
+SERIES = ("#332288", "#CC6677", "#44AA99", "#B8860B", "#AA4499", "#6699CC", "#117733", "#882255", "#777777", "#999933")
+HEAT = ("#f7f8fb", "#d3e4f0", "#9cc5df", "#5b9fcb", "#3274b3", "#1f4a91", "#16205b")
+
+
+def look(model: str) -> Look:
+    """A model that is not listed gets a look from its name, which is the same wherever it appears."""
+    return LOOKS.get(model) or Look(SERIES[zlib.crc32(model.encode()) % len(SERIES)], "dotdash")
+
+
+def series(index: int) -> str:
+    return SERIES[index % len(SERIES)]

@@ -1,0 +1,97 @@
+"""Charts of how a model comes to its answers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cuelab.components.palette import INK, MUTED, look, series
+from cuelab.components.plots.chart import Axis, Chart, Line, Points, categories, level
+from cuelab.components.plots.curves import CORRECT, model_line, thinned
+from cuelab.modelcore import models
+from cuelab.modelcore.contract import Model
+
+MOST_WEIGHTS = 32
+
+
+def posteriors_chart(table: pd.DataFrame, label: str = "1", title: str = "Answers against posteriors") -> Chart:
+    """`table` comes from `cuelab.answers_against_posteriors`, and `label` names answer 1."""
+    marks: list[Any] = [
+        Line("Matching", [0, 1], [0, 1], MUTED, "dashed", 1.2),
+        Line("Maximising", [0, 0.5, 0.5, 1], [0, 0, 1, 1], MUTED, "dotted", 1.2),
+    ]
+    several = table["condition"].nunique() > 1
+    for index, ((condition, block), own) in enumerate(table.groupby(["condition", "block"], sort=False)):
+        correlation = own["correlation"].iloc[0]
+        name = (f"{condition}, block {block}" if several else f"Block {block}") + (
+            "" if np.isnan(correlation) else f" (r = {correlation:.2f})"
+        )
+        marker = ("circle", "diamond", "square", "triangle")[(block - 1) % 4]
+        details = [f"pattern {pattern}" for pattern in own["pattern"]]
+        marks.append(Points(name, own["posterior"], own["rate"], series(index), marker, 9, 0.85, details=details))
+    x, y = Axis(f"True P({label} | pattern)", (-0.03, 1.03)), Axis(f"Share answering {label}", (-0.03, 1.03))
+    return Chart(title, x, y, marks, "Each point is one pattern.")
+
+
+def neglect_chart(tables: Mapping[str, pd.DataFrame], label: str = "1") -> Chart:
+    """`tables` holds each model's `cuelab.base_rate_neglect`."""
+    truth = next(iter(tables.values()))
+    at, symptoms = np.arange(len(truth)), list(truth["symptom"])
+    marks: list[Any] = []
+    for name, column, dash in (("unknown", "others_unknown", "solid"), ("absent", "others_absent", "dotted")):
+        for place, value in zip(at, truth[column], strict=True):
+            marks.append(Line(f"True, others {name}", [place - 0.42, place + 0.42], [value] * 2, INK, dash, 1.6))
+    offsets = (np.arange(len(tables)) - (len(tables) - 1) / 2) * min(0.12, 0.76 / len(tables))
+    for offset, (name, table) in zip(offsets, tables.items(), strict=True):
+        marks.append(
+            Points(models.get(name).title, at + offset, table["answer"], look(name).colour, size=9, details=symptoms)
+        )
+    note = "Simulated: each trained model is shown one symptom. Above the solid line it neglects a low base rate."
+    y = Axis(f"P(answer {label})", (-0.02, 1.02))
+    return Chart("Base-rate neglect", categories(symptoms, "The one symptom shown"), y, marks, note)
+
+
+def inner_state_chart(model: str | Model, table: pd.DataFrame) -> Chart:
+    """`table` comes from `cuelab.inner_state`. Its first run is drawn."""
+    model = models.get(model)
+    keys = table.iloc[:, :3]
+    run = table[(keys == keys.iloc[0]).all(axis=1)]
+    run = run.iloc[thinned(len(run))]
+    trial, values, names = run.iloc[:, 3].to_numpy(), run.iloc[:, 4:].to_numpy(), list(run.columns[4:])
+    ranked = np.argsort(-np.abs(values[-1] - values[0]), kind="stable")
+    named = ranked if len(ranked) <= 10 else ranked[:4]
+    marks = [Line(names[j], trial, values[:, j], MUTED, width=1, alpha=0.4, key="Others") for j in ranked[len(named) :]]
+    marks = [
+        *(Line(names[j], trial, values[:, j], series(index)) for index, j in enumerate(np.sort(named))),
+        *marks[: MOST_WEIGHTS - len(named)],
+    ]
+    low, high = (values.min(), values.max()) if values.size else (0, 1)
+    margin = 0.06 * max(high - low, 0.1)
+    y = Axis(model.inner.title if model.inner else "", (low - margin, high + margin))
+    note = "Simulated: one learner." + (" Those that moved most are named." if len(named) < len(ranked) else "")
+    return Chart(f"Inside {model.title}", Axis("Trial", (0, trial[-1])), y, marks, note)
+
+
+def sweep_chart(model: Model, table: pd.DataFrame, now: float, title: str) -> Chart:
+    """`table` comes from `cuelab.sweep`, and `now` is the parameter's present value."""
+    name = table.columns[0]
+    parameter = model.parameters[name]
+    x = Axis(f"{parameter.label} {parameter.symbol}", parameter.usual, log=parameter.scale == "log")
+    marks = [
+        level("Chance", 0.5, x),
+        model_line(model, table[name], table["accuracy"]),
+        Line("The slider's value", [now, now], [0, 1], INK, "dashed", 1.2),
+    ]
+    y = Axis("Mean proportion correct", (min(0.4, table["accuracy"].min() - 0.02), 1))
+    return Chart(title, x, y, marks, "Simulated: the mean over all trials, and over learners with random priors.")
+
+
+def learners_chart(table: pd.DataFrame, title: str) -> Chart:
+    """`table` comes from `typical_learners`."""
+    x, shown = Axis("Trial", (0, table["trial"].max())), table.iloc[thinned(len(table))]
+    lines = [
+        Line(name.capitalize(), shown["trial"], shown[name], series(i)) for i, name in enumerate(table.columns[1:])
+    ]
+    note = "Simulated: the 10th, 50th and 90th percentile of 101 learners. Mean of the last 16 answers."
+    return Chart(title, x, Axis(CORRECT, (-0.02, 1.02)), [level("Chance", 0.5, x), *lines], note)

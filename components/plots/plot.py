@@ -1,0 +1,65 @@
+"""A chart with its title, legend and note: the unit that pages and notebooks show."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import panel as pn
+import param
+
+from cuelab.components.notebook import prepare_notebook
+from cuelab.components.plots.canvas import Canvas
+from cuelab.components.plots.chart import Chart, Line, Points, shortened
+from cuelab.components.widgets.layout import box, card, html
+
+DASHES = {"solid": "", "dashed": "5 3", "dotted": "2 3", "dashdot": "6 2 2 2", "dotdash": "2 2 6 2"}
+MARKERS = {"circle": "●", "square": "■", "diamond": "◆", "triangle": "▲"}
+MOST_KEYS = 24
+
+
+class Plot(pn.viewable.Viewer):
+    """Set `chart`, or bind it to widgets with `pn.bind`, and the figure follows in place."""
+
+    chart = param.ClassSelector(class_=Chart, allow_refs=True)
+
+    def __init__(
+        self,
+        chart: Any = None,
+        *,
+        height: int = 320,
+        controls: Sequence[Any] = (),
+        wide: bool = False,
+        on_tap: Callable[[float, float], None] | None = None,
+    ) -> None:
+        prepare_notebook()
+        self._title, self._legend, self._note = html(), html(), html()
+        self._canvas = Canvas(height=height, on_tap=on_tap)
+        heading = box(self._title, *controls, kind="row heading") if controls else self._title
+        self.card = card(heading, self._legend, self._canvas, self._note, wide=wide)
+        super().__init__(chart=chart)
+
+    @param.depends("chart", watch=True, on_init=True)
+    def _update(self) -> None:
+        chart = self.chart or Chart("Working…")
+        entries = list(chart.legend.items())
+        keys = "".join(_key(name, mark) for name, mark in entries) if len(entries) <= MOST_KEYS else ""
+        self._title.object = f"<h2>{escape(chart.title)}</h2>"
+        self._legend.object = f'<div class="legend">{keys}</div>'
+        self._note.object = f'<p class="note">{escape(chart.note)}</p>'
+        self._canvas.object = self.chart
+
+    def __panel__(self) -> Any:
+        return self.card
+
+
+def swatch(colour: str, dash: str) -> str:
+    stroke = f'stroke="{escape(colour)}" stroke-width="3" stroke-dasharray="{DASHES[dash]}"'
+    return f'<svg width="16" height="8" aria-hidden="true"><path d="M0 4H16" {stroke}/></svg>'
+
+
+def _key(name: str, mark: Line | Points) -> str:
+    if isinstance(mark, Line):
+        sign = swatch(mark.colour, mark.dash)
+    else:
+        sign = f'<b style="color:{escape(mark.colour)}">{MARKERS[mark.marker]}</b>'
+    return f"<span>{sign}{escape(shortened(name, 40))}</span>"

@@ -1,0 +1,119 @@
+"""Work for a page, kept off the server's one event loop so that it never holds up another visitor."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import panel as pn
+
+from cuelab.components.widgets.status import Status
+from cuelab.modelcore import work
+
+PATIENCE = 0.2  # seconds before progress is shown
+
+
+class Request(NamedTuple):
+    job: Callable[[], Any]
+    show: Callable[[Any], None]
+    label: str
+    failed: Callable[[], None]
+    stop: threading.Event
+
+
+class Runner:
+    """One job at a time, on a thread. Only the newest request waits behind it, so the last value always wins.
+
+    Outside a server or a notebook there is no event loop, and a job runs at once.
+    """
+
+    def __init__(self, status: Status, cancellable: bool = False) -> None:
+        self._status, self._cancellable = status, cancellable
+        self._running: Request | None = None
+        self._waiting: Request | None = None
+        self._reported = 0.0
+        self._on_page: Callable[[Callable[[], None]], Any] = lambda callback: callback()
+        self._document = pn.state.curdoc if pn.state.curdoc and pn.state.curdoc.session_context else None
+        if self._document:
+            self._document.on_session_destroyed(lambda context: self.cancel())
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def submit(
+        self,
+        job: Callable[[], Any],
+        show: Callable[[Any], None],
+        label: str = "Working",
+        interrupt: bool = False,
+        failed: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Run `job` on a thread, then `show` its result on the page. `job` must not touch the page."""
+        if interrupt:
+            self.cancel()
+        self._waiting = Request(job, show, label, failed, threading.Event())
+        self._start()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self._running:
+            self._running.stop.set()
+
+    def post(self, callback: Callable[[], None]) -> None:
+        """From a job: have the page call `callback`."""
+        with suppress(AttributeError, RuntimeError) if self._document else nullcontext():  # the visitor may have left
+            self._on_page(callback)
+
+    def _start(self) -> None:
+        if self._running or not self._waiting:
+            return
+        request = self._running = self._waiting
+        self._waiting, self._reported = None, time.monotonic()
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            self._run(request)
+            return
+        self._on_page = self._document.add_next_tick_callback if self._document else loop.call_soon_threadsafe
+        slow = partial(self._report, request, request.label, 0.0)
+        loop.call_later(PATIENCE, lambda: self.post(slow) if self._running is request else None)
+        threading.Thread(target=self._run, args=(request,), daemon=True).start()
+
+    def _run(self, request: Request) -> None:
+        def report(label: str, share: float) -> None:
+            if time.monotonic() - self._reported > PATIENCE:
+                self._reported = time.monotonic()
+                self.post(partial(self._report, request, label, share))
+
+        result, problem = None, ""
+        try:
+            with work.watching(report=report, stop=request.stop):
+                result = request.job()
+        except work.Cancelled:
+            pass
+        except ValueError as error:  # the library's messages are written for users
+            problem = str(error)
+        except Exception as error:
+            logging.getLogger("cuelab").exception("A job failed")
+            problem = f"Something went wrong in cuelab ({type(error).__name__}). The server's log has the details."
+        self.post(partial(self._finish, request, result, problem))
+
+    def _report(self, request: Request, label: str, share: float) -> None:
+        if self._running is request:
+            self._status.working(self, label, share, self.cancel if self._cancellable else None)
+
+    def _finish(self, request: Request, result: Any, problem: str) -> None:
+        self._running, stopped = None, request.stop.is_set()
+        try:
+            self._status.finished(self, "" if stopped else problem)
+            if not problem and not stopped:
+                request.show(result)
+            elif not self._waiting:
+                request.failed()
+        finally:
+            self._start()

@@ -1,0 +1,1 @@
+"""Controls, and the boxes that pages are made of."""

@@ -1,0 +1,37 @@
+"""Rows of buttons: the pages, and the models that are shown."""
+
+from collections.abc import Sequence
+
+import param
+
+from cuelab.components.palette import look
+from cuelab.components.widgets.component import Component
+from cuelab.components.widgets.layout import asset
+from cuelab.modelcore import models
+
+
+class Tabs(Component):
+    value = param.String()
+    options = param.List()
+
+    _esm = asset("tabs.js")
+    _stylesheets = [asset("tabs.css")]  # noqa: RUF012
+
+
+class ModelPicker(Component):
+    value = param.List(doc="The names of the models that are on.")
+    options = param.List()
+    main = param.List(list(models.MAIN))
+
+    _esm = asset("picker.js")
+    _stylesheets = [asset("picker.css")]  # noqa: RUF012
+
+    @classmethod
+    def showing(cls, shown: Sequence[str] = models.MAIN) -> "ModelPicker":
+        known = [models.get(name) for name in models.names()]
+        options = [[model.name, model.title, model.summary, *look(model.name)] for model in known]
+        return cls(value=list(shown), options=options)
+
+    @property
+    def chosen(self) -> list[str]:
+        return [name for name, *_ in self.options if name in self.value]

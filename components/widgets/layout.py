@@ -1,0 +1,98 @@
+"""The boxes, text and plain controls that pages are made of, in one style."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import panel as pn
+
+MOST_ROWS = 200
+
+
+@cache
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def box(*objects: Any, kind: str = "stack", **params: Any) -> pn.Column:
+    """A container whose layout is the class `kind` in layout.css."""
+    params = {"sizing_mode": "stretch_width", "margin": 0} | params
+    return pn.Column(*objects, css_classes=kind.split(), stylesheets=[asset("layout.css")], **params)
+
+
+def card(*objects: Any, wide: bool = False) -> pn.Column:
+    return box(*objects, kind="card wide" if wide else "card")
+
+
+def row(*objects: Any) -> pn.Column:
+    return box(*objects, kind="row")
+
+
+def grid(*objects: Any) -> pn.Column:
+    return box(*objects, kind="grid")
+
+
+def html(markup: str = "") -> pn.pane.HTML:
+    """Markup that is ours. Any user's text in it must have gone through `escape`."""
+    style = [asset("text.css")]
+    return pn.pane.HTML(markup, stylesheets=style, margin=0, sizing_mode="stretch_width", disable_math=True)
+
+
+def paragraph(text: str, kind: str = "") -> str:
+    return f'<p class="{kind}">{escape(text)}</p>' if text else ""
+
+
+def table_markup(frame: pd.DataFrame, digits: int = 4) -> str:
+    def number(value: float) -> str:
+        return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.{digits}g}"
+
+    table = frame.head(MOST_ROWS).to_html(index=False, border=0, na_rep="–", float_format=number, escape=True)
+    more = paragraph(f"The first {MOST_ROWS} of {len(frame):,} rows.", "note") if len(frame) > MOST_ROWS else ""
+    return f'<div class="table" tabindex="0">{table}</div>{more}'
+
+
+def _styled(kind: Any, **params: Any) -> Any:
+    widget = kind(**{"margin": 0, "sizing_mode": "stretch_width", "stylesheets": [asset("controls.css")]} | params)
+    widget._debounce = 0
+    return widget
+
+
+def select(label: str, options: Mapping[str, Any] | Iterable[Any], **params: Any) -> pn.widgets.Select:
+    options = dict(options) if isinstance(options, Mapping) else list(options)
+    return _styled(pn.widgets.Select, label=label, options=options, **params)
+
+
+def whole_number(label: str, value: int, low: int, high: int, **params: Any) -> pn.widgets.IntInput:
+    return _styled(pn.widgets.IntInput, label=label, value=value, start=low, end=high, **params)
+
+
+def text_input(label: str, value: str = "", **params: Any) -> pn.widgets.TextInput:
+    return _styled(pn.widgets.TextInput, label=label, value=value, **params)
+
+
+def button(label: str, on_click: Callable[[], Any], primary: bool = False, **params: Any) -> pn.widgets.Button:
+    classes = ["button", "primary"] if primary else ["button"]
+    params = {"sizing_mode": None, "css_classes": classes} | params
+    return _styled(pn.widgets.Button, label=label, on_click=lambda event: on_click(), **params)
+
+
+def fold(title: str, build: Callable[[], Iterable[Any]]) -> pn.Column:
+    """A heading that opens onto controls, which are laid out when it is first opened."""
+    body = box(visible=False)
+
+    def toggle() -> None:
+        opening = not body.visible
+        if opening and not body.objects:
+            body.objects = list(build())
+        body.visible, heading.label = opening, f"{'▾' if opening else '▸'} {title}"
+
+    heading = button(f"▸ {title}", toggle, css_classes=["fold"], sizing_mode="stretch_width")
+    return box(heading, body)
+
+
+def on_change(widgets: Iterable[Any], callback: Callable[[], Any]) -> None:
+    for widget in widgets:
+        widget.param.watch(lambda event: callback(), "value")

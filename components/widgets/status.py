@@ -1,0 +1,45 @@
+"""The one place where a page shows progress, offers to cancel, and reports a problem."""
+
+from collections.abc import Callable
+from typing import Any
+
+import param
+
+from cuelab.components.widgets.component import Component
+from cuelab.components.widgets.layout import asset
+from cuelab.modelcore.engine.compiler import compiling
+
+
+class Status(Component):
+    message = param.String()
+    share = param.Number()
+    cancellable = param.Boolean()
+    problem = param.String()
+
+    _esm = asset("status.js")
+    _stylesheets = [asset("status.css")]  # noqa: RUF012
+
+    def __init__(self) -> None:
+        super().__init__(sizing_mode="fixed", width=0, height=0)
+        self._jobs: dict[object, tuple[str, float, Callable[[], None] | None]] = {}
+        self._complainant: object = None
+
+    def working(self, owner: object, label: str, share: float, cancel: Callable[[], None] | None) -> None:
+        self._jobs[owner] = label, share, cancel
+        self._show()
+
+    def finished(self, owner: object, problem: str = "") -> None:
+        self._jobs.pop(owner, None)
+        if problem or owner is self._complainant:
+            self._complainant, self.problem = owner, problem
+        self._show()
+
+    def _show(self) -> None:
+        label, share, cancel = max(self._jobs.values(), key=lambda job: job[2] is not None, default=("", 0.0, None))
+        first_time = " Each model is compiled the first time it is used." if label and compiling() else ""
+        self.param.update(message=label and f"{label}…{first_time}", share=share, cancellable=cancel is not None)
+
+    def _handle_msg(self, message: Any) -> None:
+        for _, _, cancel in list(self._jobs.values()):
+            if cancel:
+                cancel()

@@ -1,0 +1,55 @@
+import os
+import shutil
+from urllib.parse import urlparse
+
+import pytest
+from browsing import PATIENCE, Visitor
+from playwright.sync_api import sync_playwright
+from support import ROOT, SHARED, free_port, listening, require
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    require(path, "Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    port, log = free_port(), tmp_path_factory.mktemp("server") / "log"
+    arguments = ["-m", "panel", "serve", "app.py", "--address", "127.0.0.1", "--port", str(port)]
+    with listening(arguments, port, log, cwd=ROOT, env=os.environ | {"CUELAB_DATA": str(SHARED / "data/originals")}):
+        yield f"http://localhost:{port}/app"
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the dashboard. A script error, or a request to another host, fails the test."""
+    faults, contexts = [], []
+
+    def guard(route):
+        if urlparse(route.request.url).hostname == "localhost":
+            route.continue_()
+        else:
+            faults.append(route.request.url)
+            route.abort()
+
+    def open_page(width=1366, height=768):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.route("http*://**", guard)
+        page.goto(server)
+        page.locator("nav").wait_for(timeout=PATIENCE * 1000)
+        visitor = Visitor(page)
+        visitor.settle()
+        return visitor
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,116 @@
+import pytest
+from playwright.sync_api import expect
+
+import cuelab
+
+DIAGNOSIS, RULE, PEOPLE, INFORMATION = range(4)
+
+
+def test_the_first_screen_holds_four_sliders_and_four_full_plots(visit):
+    visitor = visit()
+    sliders = visitor.page.get_by_role("slider")
+    expect(sliders).to_have_count(4)
+    for i, name in enumerate(["Learning rate λ", "Similarity c", "Mixture step η/β", "Base rate"]):
+        expect(sliders.nth(i)).to_have_accessible_name(name)
+    assert [plot.count(",") > 50 for plot in visitor.drawn()] == [True] * 4
+    for canvas in visitor.page.locator(".bk-Plot").all():
+        expect(canvas).to_be_in_viewport(ratio=1)
+
+
+def test_each_slider_moves_the_plots_that_it_should(visit):
+    visitor = visit()
+    for name, plots in {
+        "Learning rate": {DIAGNOSIS, RULE},
+        "Similarity c": {DIAGNOSIS, RULE},
+        "η/β": {DIAGNOSIS, RULE, INFORMATION},
+        "Base rate": {DIAGNOSIS},
+    }.items():
+        assert visitor.changes(lambda name=name: visitor.nudge(visitor.slider(name))) == plots
+
+
+def test_every_other_parameter_is_one_fold_away_and_live(visit):
+    visitor = visit()
+    everything = f"Show all {len(cuelab.models.names())}"
+    assert visitor.changes(lambda: visitor.press(everything)) == {DIAGNOSIS, RULE, PEOPLE}
+    visitor.press("▸ Equations and other parameters")
+    visitor.sees("p = R_1 / (R_1 + R_0)")
+    others = visitor.page.get_by_role("slider").all()[4:]
+    assert len(others) >= 14
+    for slider in others:
+        assert DIAGNOSIS in visitor.changes(
+            lambda slider=slider: slider.press("Home" if int(slider.input_value()) else "End")
+        )
+    assert DIAGNOSIS in visitor.changes(lambda: visitor.press("Reset the sliders"))
+
+
+def test_task_controls(visit):
+    visitor = visit()
+    visitor.press("▸ Diagnosis task and seed")
+    for action, plots in [
+        (lambda: visitor.choose("Symptom table", "Estes et al."), {DIAGNOSIS}),
+        (lambda: visitor.type("P(symptom) given romella", "0.9 0.8 0.1 0.1"), {DIAGNOSIS}),
+        (lambda: visitor.type("P(symptom) given birnoma", "0.1 0.3 0.5 0.5"), {DIAGNOSIS}),
+        (lambda: visitor.choose("The diseases", "Swap half-way"), {DIAGNOSIS}),
+        (lambda: visitor.choose("The diseases", "Drift until swapped"), {DIAGNOSIS}),
+        (lambda: visitor.type("Trials", "200"), {DIAGNOSIS}),
+        (lambda: visitor.type("Seed", "3"), {DIAGNOSIS, RULE, INFORMATION}),
+        (lambda: visitor.choose("Second task", "Your truth table"), {RULE, INFORMATION}),
+        (lambda: visitor.type("Label of each pattern, from 00…0 to 11…1", "0001"), {RULE, INFORMATION}),
+        (lambda: visitor.choose("Second task", "Majority rule"), {RULE, PEOPLE, INFORMATION}),
+        (lambda: visitor.page.locator("select").last.select_option(label="CMP"), {INFORMATION}),
+        (lambda: visitor.press("ALCOVE"), {DIAGNOSIS, RULE, PEOPLE}),
+    ]:
+        assert visitor.changes(action) == plots
+    expect(visitor.slider("Similarity c")).to_be_disabled()
+    visitor.type("P(symptom) given romella", "")
+    visitor.sees("two rows of equal length")
+    visitor.type("P(symptom) given birnoma", "")
+    visitor.sees("flmp learns from cues alone")
+    expect(visitor.page.get_by_role("alert")).to_be_hidden()
+
+
+def test_the_last_slider_value_wins(visit):
+    visitor = visit()
+    visitor.type("Value of Base rate", "0.85")
+    visitor.page.wait_for_timeout(300)
+    expected = visitor.settle()
+    visitor.slider("Base rate").press("Home")
+    for _ in range(85):
+        visitor.page.keyboard.press("ArrowRight")
+    assert visitor.settle() == expected
+
+
+def test_looking_inside(visit):
+    posteriors, weights, neglect, heat, sweep, learners = range(6)
+    visitor = visit()
+    visitor.open("Look inside")
+    for action, plots in [
+        (lambda: visitor.nudge(visitor.slider("Learning rate")), {posteriors, weights, neglect, heat}),
+        (lambda: visitor.nudge(visitor.slider("η/β")), {neglect, learners}),
+        (lambda: visitor.choose("Blocks", "3"), {posteriors}),
+        (lambda: visitor.choose("Model to look inside", "Mixture"), {posteriors, weights, heat}),
+        (lambda: visitor.choose("Learning", "The second task"), {posteriors, weights, heat}),
+        (lambda: visitor.choose("Second task", "One-bit rule"), {posteriors, weights, heat, sweep, learners}),
+    ]:
+        assert visitor.changes(action) == plots
+
+
+def test_hovering_gives_values(visit):
+    visitor = visit()
+    box = visitor.page.locator(".bk-Plot").nth(RULE).bounding_box()
+    for y in range(5, 120, 2):
+        visitor.page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + y)
+        if visitor.page.locator(".bk-tooltip-row-value").count():
+            break
+    name, trial, accuracy = visitor.page.locator(".bk-tooltip-row-value").all_inner_texts()[:3]
+    assert name == "Mixture" and 100 < float(trial) < 128 and 0.9 < float(accuracy) < 1
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+def test_no_page_is_wider_than_the_screen(visit, width):
+    visitor = visit(width)
+    for name in visitor.page.locator("nav button").all_inner_texts():
+        visitor.open(name)
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") == width
+        boxes = [card.bounding_box() for card in visitor.page.locator(".card").all() if card.is_visible()]
+        assert boxes and all(box["x"] + box["width"] <= width for box in boxes)

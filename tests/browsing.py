@@ -1,0 +1,76 @@
+"""Driving the dashboard as a visitor does."""
+
+import time
+
+from playwright.sync_api import expect
+
+PATIENCE = 240  # seconds: the first start compiles
+
+# The numbers that each plot on the page now draws, from top left to bottom right
+DRAWN = """() => [...Bokeh.index.all_views()]
+  .filter((view) => view.model.type === "Plot" && view.el.getBoundingClientRect().height > 0)
+  .map((view) => view.model.renderers.flatMap((renderer) => ["ys", "y", "image"]
+    .flatMap((name) => [...(renderer.data_source.data[name] ?? [])].flatMap((v) => (v?.length ? [...v] : [v])))).join())"""
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+
+    def until(self, condition, what):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+            self.page.wait_for_timeout(50)
+
+    def drawn(self):
+        return self.page.evaluate(DRAWN)
+
+    def settle(self):
+        """Wait until nothing is in progress and the plots hold still."""
+        seen = []
+
+        def still():
+            self.page.wait_for_timeout(80)
+            seen.append(None if self.page.get_by_role("status").first.is_visible() else self.drawn())
+            return len(seen) >= 5 and seen[-1] is not None and all(each == seen[-1] for each in seen[-5:])
+
+        self.until(still, "the page to settle")
+        return seen[-1]
+
+    def changes(self, action):
+        """Which plots an action changes."""
+        before = self.settle()
+        action()
+        self.until(lambda: self.drawn() != before, "a plot to change")
+        after = self.settle()
+        return {i for i in range(len(after)) if i >= len(before) or after[i] != before[i]}
+
+    def open(self, name):
+        self.page.locator("nav").get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).last.click()
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name)
+
+    def nudge(self, slider):
+        slider.press("PageDown" if slider.input_value() == slider.get_attribute("max") else "PageUp")
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def choose(self, menu, label):
+        self.field(menu).select_option(label=label)
+
+    def type(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible(timeout=PATIENCE * 1000)
+
+    def rows(self):
+        return self.page.locator("table").first.locator("tbody tr")
