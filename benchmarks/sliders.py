@@ -26,7 +26,8 @@ MOVE = """async ([title, value]) => {
     };
   }
   [...Bokeh.documents[0].all_models].find((model) => model.title === title && "value" in model).value = value;
-  while (!painted.length || performance.now() - Math.max(...painted) < 450) await new Promise((go) => setTimeout(go, 50));
+  const quiet = () => painted.length && performance.now() - Math.max(...painted) > 450;
+  while (!quiet()) await new Promise((go) => setTimeout(go, 50));
   return Math.max(...painted) - start;
 }"""
 

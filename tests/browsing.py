@@ -10,7 +10,8 @@ PATIENCE = 240  # seconds: the first start compiles
 DRAWN = """() => [...Bokeh.index.all_views()]
   .filter((view) => view.model.type === "Plot" && view.el.getBoundingClientRect().height > 0)
   .map((view) => view.model.renderers.flatMap((renderer) => ["ys", "y", "image"]
-    .flatMap((name) => [...(renderer.data_source.data[name] ?? [])].flatMap((v) => (v?.length ? [...v] : [v])))).join())"""
+    .flatMap((name) => [...(renderer.data_source.data[name] ?? [])].flatMap((v) => (v?.length ? [...v] : [v]))))
+    .join())"""
 
 
 class Visitor:

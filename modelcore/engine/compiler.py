@@ -50,7 +50,7 @@ def kernel(model: Model, width: int) -> Callable[..., None]:
     }
     names = vars(loop) | {name: _jitted(function) for name, function in steps.items()} | {"WIDTH": width}
     copy = FunctionType(loop.trial_loop.__code__, names)
-    copy.__qualname__ = f"{model.name}_{width}_{_source_digest()}"
+    copy.__qualname__ = f"{model.name}_{width}_{_source_digest(params.__module__)}"
     # A user's model may lean on code that the digest cannot see, so it is compiled afresh in each process.
     shipped = model in SHIPPED.values()
     return numba.njit(copy, nogil=True, cache=shipped, error_model="numpy", fastmath={"contract"})
@@ -63,9 +63,10 @@ def _jitted(function: Any) -> Any:
 
 
 @cache
-def _source_digest() -> str:
-    files = [*MODELCORE.glob("engine/*.py"), *MODELCORE.glob("models/*.py")]
-    files += [MODELCORE / "contract.py", MODELCORE / "decision.py"]
+def _source_digest(module: str) -> str:
+    """Of the engine and one model's file. Model files share code through `codes` alone."""
+    files = [*MODELCORE.glob("engine/*.py"), *MODELCORE.glob(f"models/{module.rpartition('.')[2]}.py")]
+    files += [MODELCORE / "contract.py", MODELCORE / "decision.py", MODELCORE / "models" / "codes.py"]
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:12]
 
 
