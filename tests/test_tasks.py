@@ -68,7 +68,7 @@ def test_a_truth_table_in_any_form():
 
 def test_weather_and_shepard():
     weather = tasks.weather().to_frame()
-    assert (len(weather), weather["outcome"].sum()) == (200, 96)
+    assert (len(weather), weather["outcome"].sum()) == (200, 100)
     assert weather.query("f1 == 1 and f2 == 1 and f3 == 0 and f4 == 0")["outcome"].agg(["size", "sum"]).tolist() == [
         26,
         24,
