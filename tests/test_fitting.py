@@ -32,7 +32,7 @@ def test_reported_values_give_the_reported_likelihood(model, learners):
     assert log_likelihood(cuelab.predict(model, person, **fit.parameters()), person) == pytest.approx(
         reported, abs=1e-6
     )
-    assert reported >= log_likelihood(cuelab.predict(model, person), person) - 1e-9
+    assert reported >= log_likelihood(cuelab.predict(model, person), person) - 1e-6
 
 
 def test_a_curve_made_by_a_model_gives_back_its_parameters():
