@@ -1,5 +1,6 @@
 """Long work: spreading it over cores, reporting progress, and cancelling it."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import joblib
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -57,7 +58,9 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: report(label, share)
         return
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(total=1.0, desc=label, delay=2, leave=False, disable=None, bar_format=layout) as bar:
+    # A text bar needs no widget package. A notebook is no terminal, but redraws a line just as well.
+    where: dict[str, Any] = {"file": sys.stdout} if "ipykernel" in sys.modules else {"disable": None}
+    with tqdm(total=1.0, desc=label, delay=2, leave=False, bar_format=layout, **where) as bar:
         yield lambda share: bar.update(share - bar.n)
 
 
