@@ -2,8 +2,9 @@
 
 import importlib
 import sys
+from pathlib import Path
 
-NAMES = ("sliders",)
+NAMES = [file.stem for file in sorted(Path(__file__).parent.glob("*.py")) if "\ndef run(" in file.read_text("utf-8")]
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

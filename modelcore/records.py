@@ -26,6 +26,10 @@ class Record:
     def to_frame(self) -> pd.DataFrame:
         raise NotImplementedError
 
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table that the result holds, by name. The first is `to_frame()`."""
+        return {"results": self.to_frame()}
+
     def plot(self, *args: Any, **options: Any) -> Any:
         """A figure that a notebook shows."""
         # Looked up by name, so that the science imports nothing that draws.

@@ -138,7 +138,7 @@ class Drawing:
         self.shown: dict[str, Columns] = {}
         self.renderers: dict[str, Any] = {}
         self.hovers: dict[str, Any] = {}
-        self.colour_bar: Any = None
+        self.colours = bk.LinearColorMapper(palette=interp_palette(HEAT, 64), nan_color="#d9dce2")
         self._add_layer("labels", _labels(Chart()))  # Bokeh warns of a figure with no layer
         self.shown["labels"] = _labels(Chart())
 
@@ -154,8 +154,8 @@ class Drawing:
             elif any(columns.values()):
                 self._add_layer(name, columns)
             self.shown[name] = columns
-        if self.colour_bar:
-            self._set_colour_bar(chart.of_kind(Heat))
+        for heat in chart.of_kind(Heat):
+            self.colours.update(low=heat.limits[0], high=heat.limits[1])
         if before != (self.shown_axes, len(self.renderers)):
             self._set_tooltips(chart)
 
@@ -178,11 +178,7 @@ class Drawing:
     def _add_layer(self, name: str, columns: Columns) -> None:
         _, glyph, style = LAYERS[name]
         if name == "heat":
-            style = {"color_mapper": bk.LinearColorMapper(palette=interp_palette(HEAT, 64), nan_color="#d9dce2")}
-            label_style = _prefixed("major_label", text_color=MUTED, text_font_size="11px")
-            self.colour_bar = bk.ColorBar(**style, width=10, padding=4, ticker=bk.FixedTicker(), **label_style)
-            self.colour_bar.major_label_policy = bk.AllLabels()
-            self.figure.add_layout(self.colour_bar, "right")
+            style = {"color_mapper": self.colours}
         fields = {column: {"field": column} for column in columns if column not in ("name", "rows")}
         source = bk.ColumnDataSource({column: list(values) for column, values in columns.items()})
         self.renderers[name] = bk.GlyphRenderer(data_source=source, glyph=glyph(**fields, **style), name=name)
@@ -195,15 +191,6 @@ class Drawing:
                 renderers=[self.renderers[name]], line_policy="nearest", formatters={x: number, y: row}, limit=3
             )
             self.figure.add_tools(self.hovers[name])
-
-    def _set_colour_bar(self, heats: list[Heat]) -> None:
-        self.colour_bar.visible = bool(heats)
-        for heat in heats:
-            low, high = heat.limits
-            marks = dict(heat.marks) or {float(at): f"{at:.3g}" for at in np.linspace(low, high, 5)}
-            self.colour_bar.color_mapper.update(low=low, high=high)
-            self.colour_bar.ticker.ticks = list(marks)
-            self.colour_bar.major_label_overrides = marks
 
     def _set_tooltips(self, chart: Chart) -> None:
         # Users' text may be a label or a value here, where it stays text, but never part of a template.

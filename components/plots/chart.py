@@ -53,6 +53,10 @@ class Heat:
     marks: Mapping[float, str] = field(default_factory=dict)  # levels to name on the colour bar
     rows: Sequence[str] | None = None
 
+    @property
+    def levels(self) -> dict[float, str]:
+        return {end: f"{end:.3g}" for end in self.limits} | dict(self.marks)
+
 
 @dataclass(frozen=True)
 class Label:

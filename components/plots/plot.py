@@ -8,8 +8,9 @@ import panel as pn
 import param
 
 from cuelab.components.notebook import prepare_notebook
+from cuelab.components.palette import HEAT
 from cuelab.components.plots.canvas import Canvas
-from cuelab.components.plots.chart import Chart, Line, Points, shortened
+from cuelab.components.plots.chart import Chart, Heat, Line, Points, shortened
 from cuelab.components.widgets.layout import box, card, html
 
 DASHES = {"solid": "", "dashed": "5 3", "dotted": "2 3", "dashdot": "6 2 2 2", "dotdash": "2 2 6 2"}
@@ -43,6 +44,7 @@ class Plot(pn.viewable.Viewer):
         chart = self.chart or Chart("Working…")
         entries = list(chart.legend.items())
         keys = "".join(_key(name, mark) for name, mark in entries) if len(entries) <= MOST_KEYS else ""
+        keys += "".join(_colour_scale(heat) for heat in chart.of_kind(Heat))
         self._title.object = f"<h2>{escape(chart.title)}</h2>"
         self._legend.object = f'<div class="legend">{keys}</div>'
         self._note.object = f'<p class="note">{escape(chart.note)}</p>'
@@ -63,3 +65,15 @@ def _key(name: str, mark: Line | Points) -> str:
     else:
         sign = f'<b style="color:{escape(mark.colour)}">{MARKERS[mark.marker]}</b>'
     return f"<span>{sign}{escape(shortened(name, 40))}</span>"
+
+
+def _colour_scale(heat: Heat) -> str:
+    """The ends are named beside the bar, and levels within it above and below in turn, so that none collide."""
+    (low, high), names = heat.limits, heat.levels
+    inside = sorted(at for at in names if low < at < high)
+    ticks = "".join(
+        f'<i class="{"below" if i % 2 else "above"}" style="left:{(at - low) / (high - low):.1%}">{escape(names[at])}</i>'
+        for i, at in enumerate(inside)
+    )
+    bar = f'<b style="background:linear-gradient(90deg,{",".join(HEAT)})">{ticks}</b>'
+    return f'<span class="scale">{escape(names[low])}{bar}{escape(names[high])}</span>'

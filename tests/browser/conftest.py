@@ -40,7 +40,7 @@ def visit(browser, server):
     def open_page(width=1366, height=768):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}))
         page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.route("http*://**", guard)
         page.goto(server)
@@ -52,4 +52,4 @@ def visit(browser, server):
     yield open_page
     for context in contexts:
         context.close()
-    assert not faults
+    assert not faults, faults[0]
