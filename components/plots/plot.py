@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from itertools import cycle
 from typing import Any
 
 import panel as pn
@@ -72,8 +73,8 @@ def _colour_scale(heat: Heat) -> str:
     (low, high), names = heat.limits, heat.levels
     inside = sorted(at for at in names if low < at < high)
     ticks = "".join(
-        f'<i class="{"below" if i % 2 else "above"}" style="left:{(at - low) / (high - low):.1%}">{escape(names[at])}</i>'
-        for i, at in enumerate(inside)
+        f'<i class="{side}" style="left:{(at - low) / (high - low):.1%}">{escape(names[at])}</i>'
+        for at, side in zip(inside, cycle(("above", "below")))
     )
     bar = f'<b style="background:linear-gradient(90deg,{",".join(HEAT)})">{ticks}</b>'
     return f'<span class="scale">{escape(names[low])}{bar}{escape(names[high])}</span>'

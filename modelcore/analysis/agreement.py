@@ -1,0 +1,63 @@
+"""How well probabilities predict answers: Cohen & Schneidman's agreement, and the baselines that any score needs."""
+
+import numba
+import numpy as np
+
+from cuelab.modelcore.patterns import Array
+from cuelab.modelcore.trials import Trials
+
+BASELINES = {
+    "chance": "Chance",
+    "correct_answer": "The correct answer",
+    "last_outcome": "Last outcome for the pattern",
+    "last_answer": "Last answer to the pattern",
+}
+
+
+def agreement(chances: Array, answers: Array, group: Array) -> tuple[Array, Array]:
+    """For each group of trials, the share of answers equal to the likelier one, and its z-score. NaN is not scored."""
+    scored = ~np.isnan(answers)
+    count = np.bincount(group, scored)
+    count = np.where(count > 0, count, np.nan)
+
+    def mean(values: Array) -> Array:
+        return np.bincount(group, np.where(scored, values, 0)) / count
+
+    # A belief that is ½ on paper may be a rounding error away from it.
+    lean = np.where(np.abs(chances - 0.5) < 1e-12, 0, np.sign(chances - 0.5))
+    share = mean(0.5 + 0.5 * lean * np.sign(answers - 0.5))
+    sigma = np.sqrt(mean(chances * (1 - chances)) / count)
+    return share, (share - mean(np.maximum(chances, 1 - chances))) / np.where(sigma > 0, sigma, np.nan)
+
+
+def baselines(data: Trials) -> dict[str, Array]:
+    """P(answer 1) on each trial under each of `BASELINES`. Each trusts its guess as far as it has held in that run."""
+    trials = data.sequences
+    guesses = {
+        "correct_answer": trials.outcome,
+        "last_outcome": _last_seen(trials.outcome, trials.pattern, trials.bounds, 2**data.n_cues),
+        "last_answer": _last_seen(trials.answer, trials.pattern, trials.bounds, 2**data.n_cues),
+    }
+    found = {"chance": np.full(len(data), 0.5)}
+    for name, guess in guesses.items():
+        tried = (guess >= 0) & (trials.answer >= 0)
+        trust = (_so_far(data, tried & (guess == trials.answer)) + 1) / (_so_far(data, tried) + 2)
+        found[name] = np.where(guess < 0, 0.5, np.where(guess == 1, trust, 1 - trust))
+    return found
+
+
+def _so_far(data: Trials, events: Array) -> Array:
+    before = np.cumsum(events) - events
+    return before - before[data.bounds[:-1]][data.run_of_row]
+
+
+@numba.njit(cache=True, nogil=True)
+def _last_seen(values: Array, pattern: Array, bounds: Array, patterns: int) -> Array:
+    seen = np.empty_like(values)
+    for run in range(len(bounds) - 1):
+        last = np.full(patterns, -1)
+        for row in range(bounds[run], bounds[run + 1]):
+            seen[row] = last[pattern[row]]
+            if values[row] >= 0:
+                last[pattern[row]] = values[row]
+    return seen
