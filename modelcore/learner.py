@@ -82,6 +82,11 @@ class Learner:
         return row
 
     @property
+    def numbers(self) -> list[str]:
+        """The parameters that one number can set."""
+        return [name for name, parameter in self.parameters.items() if parameter.kind in ("number", "per_cue")]
+
+    @property
     def drawn(self) -> list[str]:
         """The parameters that were left for each learner to draw."""
         return [name for name, value in self.values.items() if value is None]

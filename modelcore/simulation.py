@@ -74,11 +74,17 @@ def simulate(
         trials = replace(trials, runs=trials.runs.assign(subject=np.arange(1, subjects + 1)))
     learner = Learner.of(model, trials.shown_cues, parameters)
     random = np.random.default_rng(seed)
-    rows = np.tile(learner.row, (len(trials.runs), 1))
-    for name in learner.drawn:
-        rows[:, learner.place(name)] = random.standard_normal(rows[:, learner.place(name)].shape)
+    rows = with_own_draws(learner, np.tile(learner.row, (len(trials.runs), 1)), random)
     answers = answer_freely(learner, rows, trials.sequences, random)
     return replace(as_simulated(trials, answers, learner.model), settings=dict(learner.values), seed=seed)
+
+
+def with_own_draws(learner: Learner, rows: Array, random: np.random.Generator) -> Array:
+    """`rows`, in each of which the learner has drawn what was left open."""
+    rows = rows.copy()
+    for name in learner.drawn:
+        rows[:, learner.place(name)] = random.standard_normal(rows[:, learner.place(name)].shape)
+    return rows
 
 
 def answer_freely(learner: Learner, rows: Array, trials: Sequences, random: np.random.Generator) -> Array:

@@ -19,8 +19,7 @@ def sweep(
     """The mean chance of a correct answer over the whole run, at `points` values of the parameter `name`."""
     trials = task.sequence(orders)
     learner = Learner.of(model, trials.shown_cues, parameters)
-    numbers = [key for key, parameter in learner.parameters.items() if parameter.kind in ("number", "per_cue")]
-    check_choice("parameter to sweep", name, numbers)
+    check_choice("parameter to sweep", name, learner.numbers)
     parameter = learner.parameters[name]
     values = Scale.of(parameter, *parameter.usual).value(np.linspace(0, 1, points))
     rows = np.tile(learner.row, (points, 1))

@@ -44,6 +44,10 @@ class Objective:
     def lengths(self) -> Array:
         return np.diff(self.trials.bounds)
 
+    @property
+    def group_lengths(self) -> Array:
+        return np.bincount(self.group, self.lengths).astype(np.int64)
+
     @cached_property
     def group_of_row(self) -> Array:
         return np.repeat(self.group, self.lengths)

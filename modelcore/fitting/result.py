@@ -11,12 +11,16 @@ import pandas as pd
 from cuelab.modelcore.analysis.curves import Z95, Curve
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.engine.loop import LOG_LOSS, SQUARED_ERROR
+from cuelab.modelcore.errors import DataError, check_choice
 from cuelab.modelcore.fitting.diagnostics import flags
 from cuelab.modelcore.fitting.objective import Objective, trial_losses
 from cuelab.modelcore.fitting.scope import Scope
+from cuelab.modelcore.inference import groups, profiles, validation
+from cuelab.modelcore.inference.posterior import Posterior, sample_posterior
 from cuelab.modelcore.learner import check_names
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.records import Record
+from cuelab.modelcore.simulation import state_table
 from cuelab.modelcore.trials import Trials
 
 
@@ -148,13 +152,86 @@ class Fit(Record):
             return ["moved from the best fit"] * len(self.rows)
         return flags(self.objective, self.positions, self.settled, self.answers)
 
+    @cached_property
+    def _penalised(self) -> dict[str, Array]:
+        free = self.objective.space.degrees_of_freedom
+        deviance = -2 * self.scores["log_likelihood"] * (1 if self.settings["loss"] == "likelihood" else np.nan)
+        return {"aic": deviance + 2 * free, "bic": deviance + free * np.log(np.maximum(self.answers, 1))}
+
+    @property
+    def criteria(self) -> dict[str, float]:
+        """AIC and BIC, summed over the rows."""
+        return {name: float(values[self.answers > 0].sum()) for name, values in self._penalised.items()}
+
     def to_frame(self) -> pd.DataFrame:
-        free, scores = self.objective.space.degrees_of_freedom, self.scores
-        deviance = -2 * scores["log_likelihood"] if self.settings["loss"] == "likelihood" else np.nan
         return pd.concat([self.scope.keys.assign(model=self.model.name), self.estimates], axis=1).assign(
-            **scores,
-            free_parameters=free,
-            aic=deviance + 2 * free,
-            bic=deviance + free * np.log(np.maximum(self.answers, 1)),
-            flags=self.flags,
+            **self.scores, free_parameters=self.objective.space.degrees_of_freedom, **self._penalised, flags=self.flags
         )
+
+    def by_parameter(self, **columns: Array) -> pd.DataFrame:
+        """A long table, from arrays that have a row for each row of the fit and a column for each free number."""
+        keys, labels = self.scope.keys, list(self.objective.space.ranges())
+        frame = keys.take(np.repeat(np.arange(len(keys)), len(labels))).reset_index(drop=True)
+        return frame.assign(parameter=labels * len(keys), **{name: each.ravel() for name, each in columns.items()})
+
+    def by_trial(self) -> pd.DataFrame:
+        """The trials with the model's prediction, its errors and its inner state, for use as regressors."""
+        data, objective, chances = self.data, self.objective, self._chances
+        columns = {
+            "prediction": chances,
+            "outcome_error": np.where(data.outcome < 0, np.nan, data.outcome - chances),
+            "response_error": data.response - chances,
+        }
+        frames = [data.to_frame(), pd.DataFrame(columns)]
+        if self.model.inner and not objective.space.averaged:
+            states = state_table(
+                objective.space.learner, self.rows[objective.group, None], objective.trials, data.cue_names
+            )
+            frames.append(pd.DataFrame(self.scope.in_data_order(states.to_numpy()), columns="state: " + states.columns))
+        return pd.concat(frames, axis=1)
+
+    def score(self, trials: tuple[int | None, int | None] | None = None, feedback: bool | None = None) -> pd.DataFrame:
+        """How the fitted values do on other trials, such as `trials=(65, None)`, or `feedback=False` for transfer."""
+        return self.scope.keys.assign(**self._scores(replace(self.scope, trials=trials, feedback=feedback)))
+
+    # What follows from a fit
+
+    def _with_free_numbers(self) -> "Fit":
+        if not self.objective.space.axes:
+            raise ValueError(f'This fit of {self.model.name} has no free parameter. Free one, as in lapse="free".')
+        return replace(self, moved={}) if self.moved else self
+
+    def intervals(self, workers: int | None = None) -> profiles.Intervals:
+        """For each free number, the values that a likelihood-ratio test at 5% would not reject."""
+        return profiles.intervals(self._with_free_numbers(), workers)
+
+    def posterior(self, draws: int = 512, workers: int | None = None) -> Posterior:
+        """Draws from each row's posterior, under a prior that is even over each range."""
+        return sample_posterior(self._with_free_numbers(), draws, workers)
+
+    def surface(self, x: str, y: str, points: int = 40) -> profiles.Surface:
+        """The likelihood with `x` and `y` set for everyone, and every other parameter at its fitted value."""
+        return profiles.surface(self, x, y, points)
+
+    def by_group(self, key: str = "condition") -> groups.Groups:
+        """The fitted values by "condition" or "session", with rank tests between the groups."""
+        check_choice("grouping", key, ("condition", "session"))
+        if self.scope.by not in ("run", "subject"):
+            raise ValueError('Comparing groups needs a fit to each person: use by="run" or by="subject".')
+        if self.scope.keys[key].nunique() > groups.MOST_GROUPS:
+            raise DataError(f"There are more than {groups.MOST_GROUPS} values of {key}. Fit a selection of them.")
+        space = self._with_free_numbers().objective.space
+        long = self.by_parameter(value=np.where(self.answers[:, None] > 0, space.values(self.positions), np.nan))
+        people = long.dropna().groupby(["parameter", key, "subject"], sort=False)["value"].median().reset_index()
+        logarithmic = frozenset(axis.label for axis in space.axes if axis.scale.log)
+        return groups.Groups(
+            self.model.title, people.rename(columns={key: "group"}), logarithmic, settings={"key": key}
+        )
+
+    def simulate(self, seed: int = 0) -> Trials:
+        """The same trials, answered by simulated learners who have the fitted values."""
+        return validation.simulate_from(self, seed)
+
+    def validate(self, repeats: int = 100, observed: Curve | None = None, seed: int = 0) -> validation.Validation:
+        """Simulate the whole study again and again from the fitted values, to set over the observed curves."""
+        return validation.validate(self, repeats, observed, seed)

@@ -98,6 +98,13 @@ class Space:
         vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
         return np.hstack([uniform[:, : len(self.axes)], DIRECTION.position(vectors.reshape(len(uniform), -1))])
 
+    def values(self, positions: Array) -> Array:
+        """Points of the cube as the free numbers, along a last axis, in their own units."""
+        values = np.empty((*positions.shape[:-1], len(self.axes)))
+        for i, axis in enumerate(self.axes):
+            values[..., i] = axis.scale.value(positions[..., i])
+        return values
+
     def ranges(self) -> dict[str, tuple[float, float]]:
         return {axis.label: (axis.scale.low, axis.scale.high) for axis in self.axes}
 

@@ -1,5 +1,6 @@
 from . import datasets as datasets
 from . import models as models
+from . import papers as papers
 from . import plots as plots
 from . import tasks as tasks
 from .components.dashboard import explore as explore
@@ -13,6 +14,9 @@ from .modelcore.analysis.sweeps import sweep as sweep
 from .modelcore.conformance import check_model as check_model
 from .modelcore.errors import DataError as DataError
 from .modelcore.fitting.fit import fit as fit
+from .modelcore.inference.compare import compare as compare
+from .modelcore.inference.forecast import forecast as forecast
+from .modelcore.inference.recovery import recover as recover
 from .modelcore.records import __version__ as __version__
 from .modelcore.simulation import inner_state as inner_state
 from .modelcore.simulation import predict as predict

@@ -1,0 +1,1 @@
+"""What follows from fits: forecasts, uncertainty, comparison and recovery."""
