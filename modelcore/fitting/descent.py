@@ -1,7 +1,7 @@
 """Local descent inside the unit cube, from many starts at once.
 
-Each step goes in the Newton direction, and tries several lengths side by side. With few parameters the
-curvature is measured; with many it is built up from the gradients (BFGS).
+Each step goes in the Newton direction. With few parameters the curvature is measured, and steps stay within
+a reach that grows while they succeed; with many it is built up from the gradients (BFGS).
 """
 
 from collections.abc import Callable, Sequence
@@ -14,41 +14,39 @@ from cuelab.modelcore.patterns import Array
 # Given problems (n,) and points (1 or n, k, size), the losses (n, k)
 Loss = Callable[[Array, Array], Array]
 
-LENGTHS = np.array([4, 2, 1, 0.5, 0.2, 0.05, 0.01, 0.001])
-LONGEST_STEP = 0.1
-MEASURED_UP_TO = 6
-TOLERANCE = 1e-8
+MEASURED_UP_TO = 6  # parameters
+SAME_VALLEY = 0.03  # a start that comes this near the best one stops
+STENCIL_STEP, FIRST_REACH, NEWTON_TOLERANCE = 2e-5, 0.05, 1e-11
+LENGTHS, LONGEST_STEP, BFGS_TOLERANCE = np.array([4, 2, 1, 0.5, 0.2, 0.05, 0.01, 0.001]), 0.1, 1e-8
 
 
 def descend(
-    loss: Loss, problems: Array, starts: Array, values: Array, rounds: Sequence[tuple[int, int]]
+    loss: Loss, problems: Array, starts: Array, values: Array, rounds: Sequence[tuple[int, int]], hope: float = np.inf
 ) -> tuple[Array, Array, Array]:
     """`starts` is (problems, starts, size) and `values` their losses; a start with an infinite loss is unused.
 
+    A start gives up when it trails the best by more than `hope` times what its next step promises to gain.
     Gives each problem's best point, its loss, and whether it came to rest.
     """
     count, each, size = starts.shape
     owner, point, value = np.repeat(problems, each), starts.reshape(-1, size).copy(), values.ravel().copy()
     moving = np.isfinite(value)
-    stepper = _Newton(loss) if size <= MEASURED_UP_TO else _QuasiNewton(loss, len(point), size)
-    idle = np.zeros(len(point), int)
+    stepper = (_Newton if size <= MEASURED_UP_TO else _QuasiNewton)(loss, len(point), size)
+
+    def leaders() -> Array:
+        return np.arange(count) * each + value.reshape(count, each).argmin(axis=1)
+
     for kept, steps in rounds:
         rank = np.argsort(np.argsort(value.reshape(count, each), axis=1, kind="stable"), axis=1).ravel()
         for _ in range(steps):
             live = np.flatnonzero(moving & (rank < kept))
             if not len(live):
                 break
-            step = stepper.step(live, owner[live], point[live], value[live])
-            step *= LONGEST_STEP / np.maximum(np.abs(step).max(axis=1, keepdims=True), LONGEST_STEP)
-            tried = np.clip(point[live, None] + LENGTHS[:, None] * step[:, None], 0, 1)
-            losses = loss(owner[live], tried)
-            best = np.arange(len(live)), losses.argmin(axis=1)
-            gain = value[live] - losses[best]
-            better = gain > 0
-            point[live[better]], value[live[better]] = tried[best][better], losses[best][better]
-            idle[live] = np.where(gain > TOLERANCE * (0.01 + np.abs(value[live])), 0, idle[live] + 1)
-            moving[live] = idle[live] < stepper.patience
-    winner = np.arange(count) * each + value.reshape(count, each).argmin(axis=1)
+            point[live], value[live], promise = stepper.advance(live, owner[live], point[live], value[live])
+            leader = leaders()[live // each]
+            joined = (leader != live) & (np.abs(point[live] - point[leader]).max(axis=1) < SAME_VALLEY)
+            moving[live] = (promise > (value[live] - value[leader]) / hope) & ~joined
+    winner = leaders()
     return point[winner], value[winner], ~moving[winner] & np.isfinite(value[winner])
 
 
@@ -56,51 +54,88 @@ def _unblocked(point: Array, gradient: Array) -> Array:
     return ~((point <= 0) & (gradient > 0) | (point >= 1) & (gradient < 0))
 
 
+def _matters(gain: Array, value: Array, tolerance: float) -> Array:
+    return gain > tolerance * (0.01 + np.abs(value))
+
+
 @cache
-def _stencil(size: int) -> Array:
+def _stencil(size: int) -> tuple[Array, Array, Array]:
+    """The offsets to try, and the weights that turn the losses there into first and second differences."""
     axes, (i, j) = np.eye(size), np.triu_indices(size, 1)
-    return np.vstack([np.zeros(size), axes, -axes, axes[i] + axes[j]])
+    offsets = np.vstack([np.zeros(size), axes, -axes, axes[i] + axes[j]])
+    up, down, diagonal = np.split(np.eye(len(offsets) - 1), [size, 2 * size])
+    second = np.empty((size, size, len(offsets) - 1))
+    second[range(size), range(size)] = up + down
+    second[i, j] = second[j, i] = diagonal - up[i] - up[j]
+    return offsets, (up - down) / 2, second
 
 
-def slope_and_curvature(loss: Loss, problems: Array, point: Array, h: float = 2e-5) -> tuple[Array, Array]:
-    """The gradient and Hessian by finite differences, taken just inside the cube."""
-    size = point.shape[1]
+def _survey(loss: Loss, problems: Array, point: Array, h: float = STENCIL_STEP) -> tuple[Array, Array, Array]:
+    """The loss, gradient and Hessian, from one call."""
+    offsets, first, second = _stencil(point.shape[1])
     centre = np.clip(point, h, 1 - h)
-    values = loss(problems, centre[:, None] + h * _stencil(size))
-    values = np.where(np.isfinite(values).all(axis=1, keepdims=True), values, 0.0)
-    rise = values[:, 1:] - values[:, :1]
-    up, down, diagonal = rise[:, :size], rise[:, size : 2 * size], rise[:, 2 * size :]
-    hessian, (i, j) = np.empty((len(point), size, size)), np.triu_indices(size, 1)
-    hessian[:, range(size), range(size)] = (up + down) / h**2
-    hessian[:, i, j] = hessian[:, j, i] = (diagonal - up[:, i] - up[:, j]) / h**2
-    return (up - down) / (2 * h) + np.einsum("nij,nj->ni", hessian, point - centre), hessian
+    values = loss(problems, np.concatenate([point[:, None], centre[:, None] + h * offsets], axis=1))
+    around = np.where(np.isfinite(values[:, 1:]).all(axis=1, keepdims=True), values[:, 1:], 0.0)
+    rise = around[:, 1:] - around[:, :1]
+    hessian = np.einsum("ijk,nk->nij", second, rise) / h**2
+    gradient = np.einsum("ik,nk->ni", first, rise) / h + np.einsum("nij,nj->ni", hessian, point - centre)
+    return values[:, 0], gradient, hessian
+
+
+def slope_and_curvature(loss: Loss, problems: Array, point: Array, h: float = STENCIL_STEP) -> tuple[Array, Array]:
+    """The gradient and Hessian by finite differences, taken just inside the cube."""
+    return _survey(loss, problems, point, h)[1:]
 
 
 class _Newton:
-    patience = 1
+    """One call to the loss both tests a step and measures the surface where it lands."""
 
-    def __init__(self, loss: Loss) -> None:
+    def __init__(self, loss: Loss, count: int, size: int) -> None:
         self.loss = loss
+        self.gradient, self.hessian = np.zeros((count, size)), np.zeros((count, size, size))
+        self.step, self.reach = np.zeros((count, size)), np.full(count, FIRST_REACH)
 
-    def step(self, live: Array, problems: Array, point: Array, value: Array) -> Array:
-        gradient, hessian = slope_and_curvature(self.loss, problems, point)
-        free = _unblocked(point, gradient)
-        curvature, axes = np.linalg.eigh(hessian * free[:, :, None] * free[:, None, :])
-        slope = np.einsum("nij,ni->nj", axes, gradient * free)
+    def advance(self, live: Array, problems: Array, point: Array, value: Array) -> tuple[Array, Array, Array]:
+        """The new points, their losses, and what each one's next step promises to gain: 0 when it is at rest."""
+        tried = np.clip(point + self.step[live], 0, 1)
+        losses, gradient, hessian = _survey(self.loss, problems, tried)
+        length = np.abs(self.step[live]).max(axis=1)
+        taken = (losses < value) | (length == 0)  # the first call only measures
+        self.gradient[live[taken]], self.hessian[live[taken]] = gradient[taken], hessian[taken]
+        self.reach[live] = np.where(taken, np.maximum(self.reach[live], 2 * length), length / 4)
+        point, value = np.where(taken[:, None], tried, point), np.where(taken, losses, value)
+
+        free = _unblocked(point, self.gradient[live])
+        curvature, axes = np.linalg.eigh(self.hessian[live] * free[:, :, None] * free[:, None, :])
+        slope = np.einsum("nij,ni->nj", axes, self.gradient[live] * free)
         # Where the surface is flat or curves down, go downhill by a bounded amount.
-        along = slope / np.maximum(np.maximum(np.abs(curvature), np.abs(slope) / LONGEST_STEP), 1e-12)
-        return -np.einsum("nij,nj->ni", axes, along) * free
+        along = slope / np.maximum(np.maximum(curvature, np.abs(slope) / self.reach[live, None]), 1e-12)
+        self.step[live] = -np.einsum("nij,nj->ni", axes, along) * free
+        promise = (slope * along).sum(axis=1)
+        return point, value, promise * _matters(promise, value, NEWTON_TOLERANCE)
 
 
 class _QuasiNewton:
-    patience = 2
+    """Tries several lengths of each step side by side, and rests after two steps in a row that gain nothing."""
 
     def __init__(self, loss: Loss, count: int, size: int) -> None:
         self.loss = loss
         self.inverse = np.zeros((count, size, size))  # of the Hessian; all zeros until a step has been taken
         self.point, self.gradient = np.full((count, size), np.nan), np.zeros((count, size))
+        self.idle = np.zeros(count, int)
 
-    def step(self, live: Array, problems: Array, point: Array, value: Array) -> Array:
+    def advance(self, live: Array, problems: Array, point: Array, value: Array) -> tuple[Array, Array, Array]:
+        step = self._step(live, problems, point, value)
+        step *= LONGEST_STEP / np.maximum(np.abs(step).max(axis=1, keepdims=True), LONGEST_STEP)
+        tried = np.clip(point[:, None] + LENGTHS[:, None] * step[:, None], 0, 1)
+        losses = self.loss(problems, tried)
+        best = np.arange(len(live)), losses.argmin(axis=1)
+        gain = value - losses[best]
+        self.idle[live] = np.where(_matters(gain, value, BFGS_TOLERANCE), 0, self.idle[live] + 1)
+        promise = np.where(self.idle[live] < 2, np.inf, 0.0)
+        return np.where(gain[:, None] > 0, tried[best], point), np.minimum(value, losses[best]), promise
+
+    def _step(self, live: Array, problems: Array, point: Array, value: Array) -> Array:
         identity, h = np.eye(point.shape[1]), np.where(point > 0.5, -1e-8, 1e-8)
         gradient = (self.loss(problems, point[:, None] + h[:, None] * identity) - value[:, None]) / h
         gradient = np.where(np.isfinite(gradient), gradient, 0.0)

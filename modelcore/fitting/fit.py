@@ -12,7 +12,7 @@ from cuelab.modelcore.errors import DataError, check_choice
 from cuelab.modelcore.fitting.objective import Objective
 from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.fitting.scope import Scope
-from cuelab.modelcore.fitting.search import search
+from cuelab.modelcore.fitting.search import plan_for, search
 from cuelab.modelcore.fitting.space import Space
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.simulation import batches
@@ -78,8 +78,12 @@ def pose(
 def solve(objective: Objective) -> tuple[Array, Array]:
     """Each group's best point, and whether its search came to rest."""
     parts = [objective.part(groups) for groups in shares(objective)]
-    solved = np.vstack(work.spread(_solve_part, parts, f"Fitting {objective.space.learner.model.title}"))
-    return solved[:, :-1], solved[:, -1].astype(bool)
+    attempts = plan_for(objective.space).attempts
+    jobs = [(part, attempts * objective.seed + attempt) for part in parts for attempt in range(attempts)]
+    found = work.spread(_search_part, jobs, f"Fitting {objective.space.learner.model.title}")
+    by_attempt = np.stack([np.vstack(found[attempt::attempts]) for attempt in range(attempts)])
+    best = by_attempt[by_attempt[:, :, -2].argmin(axis=0), np.arange(objective.count)]
+    return best[:, :-2], best[:, -1].astype(bool)
 
 
 def shares(objective: Objective) -> list[Array]:
@@ -89,6 +93,7 @@ def shares(objective: Objective) -> list[Array]:
     return batches(np.bincount(objective.group, objective.lengths).astype(np.int64), effort, 100_000)
 
 
-def _solve_part(objective: Objective) -> Array:
-    positions, _, settled = search(objective, np.arange(objective.count), objective.space, objective.seed)
-    return np.column_stack([positions, settled])
+def _search_part(job: tuple[Objective, int]) -> Array:
+    """A row for each group: its best point, the loss there, and whether the search came to rest."""
+    objective, seed = job
+    return np.column_stack(search(objective, np.arange(objective.count), objective.space, seed))

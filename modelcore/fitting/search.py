@@ -17,17 +17,21 @@ from cuelab.modelcore.patterns import Array
 class Plan:
     scan: int  # points to try
     rounds: tuple[tuple[int, int], ...]  # in turn: how many of the best starts go on, and for how many steps
+    hope: float = np.inf  # see `descend`; only starts from a grid are near enough to their floors to be judged early
+    attempts: int = 1  # searches from different scans, which can run on different cores
 
 
 GRID_SIDES = {1: 64, 2: 16, 3: 8}
+MARGIN = 0.25  # a valley is worth descending if its loss is within this share of the best,
+LOW_SHARE = 0.25  # or is among this share of the lowest on the grid
 
 
 def plan_for(space: Space) -> Plan:
     if space.size in GRID_SIDES:
-        return Plan(GRID_SIDES[space.size] ** space.size, ((2 + space.size, 60),))
+        return Plan(GRID_SIDES[space.size] ** space.size, ((4 * space.size, 150),), hope=10)
     if not space.direction:
-        return Plan(256 * min(space.size, 8), ((16, 8), (4, 150)))
-    return Plan(1024, ((24, 12), (8, 30), (2, 150)))
+        return Plan(256 * min(space.size, 8), ((16, 16), (4, 300)))
+    return Plan(1024, ((16, 12), (6, 22), (2, 30), (1, 200)), attempts=2)
 
 
 def search(loss: Loss, problems: Array, space: Space, seed: int) -> tuple[Array, Array, Array]:
@@ -36,22 +40,40 @@ def search(loss: Loss, problems: Array, space: Space, seed: int) -> tuple[Array,
         nothing = np.empty((len(problems), 0))
         return nothing, loss(problems, nothing[:1, None])[:, 0], np.ones(len(problems), bool)
     plan = plan_for(space)
-    points, neighbours = _scan_points(space.size, plan.scan, seed)
+    if space.size in GRID_SIDES:
+        starts, values = _grid_starts(loss, problems, space, plan)
+    else:
+        starts, values = _random_starts(loss, problems, space, plan, seed)
+    return descend(loss, problems, starts, values, plan.rounds, plan.hope)
+
+
+def _grid_starts(loss: Loss, problems: Array, space: Space, plan: Plan) -> tuple[Array, Array]:
+    """The lowest point of each valley that is worth descending."""
+    points, neighbours = _grid(space.size)
     points = space.from_uniform(points)
     scanned = loss(problems, points[None])
-    if neighbours is not None:  # one start for each valley
-        scanned = np.where(scanned <= scanned[:, neighbours].min(axis=2), scanned, np.inf)
-    order = np.argsort(scanned, axis=1, kind="stable")[:, : plan.rounds[0][0]]
-    return descend(loss, problems, points[order], np.take_along_axis(scanned, order, axis=1), plan.rounds)
+    best, low = np.sort(scanned, axis=1)[:, [0, int(LOW_SHARE * plan.scan)]].T
+    limit = np.maximum(best + MARGIN * np.abs(best), low)[:, None]
+    scanned = np.where(scanned <= np.minimum(scanned[:, neighbours].min(axis=1), limit), scanned, np.inf)
+    chosen = np.argsort(scanned, axis=1, kind="stable")[:, : plan.rounds[0][0]]
+    return points[chosen], np.take_along_axis(scanned, chosen, axis=1)
 
 
-@lru_cache(maxsize=16)
-def _scan_points(size: int, count: int, seed: int) -> tuple[Array, Array | None]:
-    """A grid that includes the walls, with each point's neighbours; or in many dimensions, random points."""
-    if size not in GRID_SIDES:
-        return np.random.default_rng(seed).random((count, size)), None
-    shape = (GRID_SIDES[size],) * size
-    cells = np.indices(shape).reshape(size, -1)
-    moves = np.hstack([np.eye(size, dtype=int), -np.eye(size, dtype=int)])
-    neighbours = np.ravel_multi_index(tuple(cells[:, :, None] + moves[:, None, :]), shape, mode="clip")
-    return cells.T / (shape[0] - 1), neighbours
+@lru_cache(maxsize=len(GRID_SIDES))
+def _grid(size: int) -> tuple[Array, Array]:
+    """A grid that includes the walls, and each point's neighbours, as a column."""
+    side = GRID_SIDES[size]
+    cells = np.indices((side,) * size).reshape(size, 1, -1)
+    moves = np.hstack([np.eye(size, dtype=int), -np.eye(size, dtype=int)])[:, :, None]
+    # A point on a wall is compared along the wall only, because narrow valleys hide between a wall and the next row.
+    inside = (cells > 0) & (cells < side - 1)
+    return cells[:, 0].T / (side - 1), np.ravel_multi_index(tuple(cells + moves * inside), (side,) * size)
+
+
+def _random_starts(loss: Loss, problems: Array, space: Space, plan: Plan, seed: int) -> tuple[Array, Array]:
+    """The best random point in each band of the last free number, so that the starts are not all of one kind."""
+    points = space.from_uniform(np.random.default_rng(seed).random((plan.scan, space.size)))
+    points = points[np.argsort(points[:, len(space.axes) - 1])]
+    scanned, bands = loss(problems, points[None]), plan.rounds[0][0]
+    chosen = scanned.reshape(len(problems), bands, -1).argmin(axis=2) + np.arange(0, plan.scan, plan.scan // bands)
+    return points[chosen], np.take_along_axis(scanned, chosen, axis=1)
