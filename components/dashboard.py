@@ -8,6 +8,7 @@ import panel as pn
 
 from cuelab.components.notebook import prepare_notebook
 from cuelab.components.pages.bench import Bench
+from cuelab.components.pages.compare import ComparePage
 from cuelab.components.pages.fits import FitPage
 from cuelab.components.pages.information import InformationPage
 from cuelab.components.pages.inside import InsidePage
@@ -15,6 +16,7 @@ from cuelab.components.pages.page import Page
 from cuelab.components.pages.simulate import SimulatePage
 from cuelab.components.pages.study import Study
 from cuelab.components.pages.tuner import Tuner
+from cuelab.components.pages.uncertainty import UncertaintyPage
 from cuelab.components.plots.plot import Plot
 from cuelab.components.widgets.choices import ModelPicker, Tabs
 from cuelab.components.widgets.layout import box, html, on_change
@@ -29,6 +31,8 @@ PAGES: dict[str, Callable[["Dashboard"], Page]] = {
     "Look inside": lambda app: InsidePage(app.status, app.bench),
     "Fit": lambda app: FitPage(app.status, app.study, app.tuner),
     "Information": lambda app: InformationPage(app.status, app.study, app.tuner),
+    "Uncertainty": lambda app: UncertaintyPage(app.status, app.study, app.tuner),
+    "Compare": lambda app: ComparePage(app.status, app.study),
 }
 
 

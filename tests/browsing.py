@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-PATIENCE = 240 if os.environ.get("CI") else 60  # seconds: the first start compiles
+PATIENCE = 240 if os.environ.get("CI") else 120  # seconds: the first start compiles
 
 # The numbers that each plot on the page now draws, from top left to bottom right
 DRAWN = """() => [...Bokeh.index.all_views()]

@@ -21,6 +21,7 @@ from cuelab.modelcore import models
 from cuelab.modelcore.analysis.cohorts import typical_learners
 from cuelab.modelcore.analysis.posteriors import answers_against_posteriors, base_rate_neglect
 from cuelab.modelcore.analysis.sweeps import sweep
+from cuelab.modelcore.contract import Model
 from cuelab.modelcore.simulation import inner_state
 from cuelab.modelcore.tasks.task import Task
 
@@ -51,13 +52,15 @@ class InsidePage(Page):
         )
         own, mixture = tuple(bench.parameters(model, task).items()), bench.parameters("mixture", second)
         shown = bench.shown(diagnosis)
-        return lambda: _one_model(task, model, own, blocks) | _neglect(diagnosis, shown) | _step_size(second, mixture)
+        return lambda: (
+            _one_model(task, models.get(model), own, blocks) | _neglect(diagnosis, shown) | _step_size(second, mixture)
+        )
 
 
 @lru_cache(maxsize=16)
-def _one_model(task: Task, name: str, frozen: Frozen, blocks: int) -> dict[str, Chart | None]:
-    model, parameters, cohort = models.get(name), dict(frozen), cohort_of(task)
-    rates = answers_against_posteriors(cohort.trials, blocks=blocks, chances=cohort.chances(name, **parameters))
+def _one_model(task: Task, model: Model, frozen: Frozen, blocks: int) -> dict[str, Chart | None]:
+    parameters, cohort = dict(frozen), cohort_of(task)
+    rates = answers_against_posteriors(cohort.trials, blocks=blocks, chances=cohort.chances(model, **parameters))
     posteriors = inside.posteriors_chart(rates, task.labels[1], f"{model.title}'s answers against the true posteriors")
     charts: dict[str, Chart | None] = {"weights": None, "heat": None}
     charts["posteriors"] = replace(posteriors, note=f"Simulated. {posteriors.note}")
@@ -65,17 +68,19 @@ def _one_model(task: Task, name: str, frozen: Frozen, blocks: int) -> dict[str, 
         charts["weights"] = inside.inner_state_chart(model, inner_state(model, task, seed=task.seed, **parameters))
     if task.n_cues and task.n_trials >= 20:
         title = f"Which features drive {model.title}'s simulated answers"
-        charts["heat"] = heat_chart(model_traces(task, name, parameters), title=title, chance=coin_flip_levels(task))
+        charts["heat"] = heat_chart(model_traces(task, model, parameters), title=title, chance=coin_flip_levels(task))
     return charts
 
 
 @lru_cache(maxsize=64)
-def _neglect_of(task: Task, name: str, frozen: Frozen) -> pd.DataFrame:
-    return base_rate_neglect(name, task, seed=task.seed, **dict(frozen))
+def _neglect_of(task: Task, model: Model, frozen: Frozen) -> pd.DataFrame:
+    return base_rate_neglect(model, task, seed=task.seed, **dict(frozen))
 
 
 def _neglect(task: Task, shown: dict[str, dict[str, Any]]) -> dict[str, Chart | None]:
-    tables = {name: _neglect_of(task, name, tuple(own.items())) for name, own in shown.items() if task.n_cues}
+    tables = {
+        name: _neglect_of(task, models.get(name), tuple(own.items())) for name, own in shown.items() if task.n_cues
+    }
     return {"neglect": inside.neglect_chart(tables, task.labels[1]) if tables else None}
 
 

@@ -39,8 +39,12 @@ class Page:
                 self.plots[name].chart = chart
 
 
-def offer_models(menu: Any, names: list[str]) -> None:
-    """Make a menu list these models, keeping its choice if that is still among them."""
-    options = {models.get(name).title: name for name in names}
+def offer(menu: Any, options: dict[str, Any], otherwise: int = 0) -> None:
+    """Make a menu list these options, keeping its choice if that is still among them."""
+    values = list(options.values())
     if options and options != menu.options:
-        menu.param.update(options=options, value=menu.value if menu.value in names else names[-1])
+        menu.param.update(options=options, value=menu.value if menu.value in values else values[otherwise])
+
+
+def offer_models(menu: Any, names: list[str]) -> None:
+    offer(menu, {models.get(name).title: name for name in names}, -1)

@@ -15,8 +15,9 @@ from cuelab.components.runner import Runner
 from cuelab.components.widgets.layout import grid, on_change, select
 from cuelab.components.widgets.status import Status
 from cuelab.datasets.published import published_curve, published_curves
-from cuelab.modelcore import work
+from cuelab.modelcore import models, work
 from cuelab.modelcore.analysis.information import Traces, traces
+from cuelab.modelcore.contract import Model
 from cuelab.modelcore.fitting.fit import fit
 from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.tasks.task import Task
@@ -25,7 +26,7 @@ HEIGHT = 268
 
 
 @cache
-def published_fit(curve: str, model: str) -> Fit:
+def published_fit(curve: str, model: Model) -> Fit:
     return fit(model, published_curve(curve))
 
 
@@ -35,13 +36,13 @@ def coin_flip_levels(task: Task) -> tuple[float, float]:
     return traces(one, chances=one.outcome * 0 + 0.5).chance
 
 
-def model_traces(task: Task, model: str, parameters: dict[str, Any]) -> Traces:
+def model_traces(task: Task, model: Model, parameters: dict[str, Any]) -> Traces:
     cohort = cohort_of(task)
     return traces(cohort.trials, chances=cohort.chances(model, **parameters))
 
 
 @lru_cache(maxsize=32)
-def _information(task: Task, model: str, parameters: tuple[tuple[str, Any], ...]) -> Chart:
+def _information(task: Task, model: Model, parameters: tuple[tuple[str, Any], ...]) -> Chart:
     note = "Coin flips pass each chance line 5% of the time."
     found, title = model_traces(task, model, dict(parameters)), "Which features drive the answers"
     return traces_chart(
@@ -70,7 +71,7 @@ class SimulatePage(Page):
         return lambda: {
             "diagnosis": replace(model_curves(diagnosis, on_diagnosis), title="Diagnosis: uncertain cues that add up"),
             "rule": replace(model_curves(second, on_second), title=f"{second.name}: the same learners"),
-            "information": _information(second, traced, traced_parameters),
+            "information": _information(second, models.get(traced), traced_parameters),
         }
 
     def _fit_people(self, task: str, names: list[str]) -> None:
@@ -83,7 +84,9 @@ class SimulatePage(Page):
             self.show({"people": overlay(published_curve(curve), title=title)})
 
         def job() -> dict[str, Chart]:
-            fits = work.in_turn(lambda name: published_fit(curve, name), names, "Fitting the published curve")
+            fits = work.in_turn(
+                lambda name: published_fit(curve, models.get(name)), names, "Fitting the published curve"
+            )
             return {"people": overlay(published_curve(curve), fits, title=title)}
 
         self._fitter.submit(job, self.show, "Fitting the published curve", interrupt=True)

@@ -14,7 +14,7 @@ from cuelab.components.widgets.layout import button, on_change, select
 from cuelab.components.widgets.status import Status
 from cuelab.datasets import public
 from cuelab.datasets.published import published_curve, published_curves
-from cuelab.modelcore import work
+from cuelab.modelcore import models, work
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.fitting.fit import fit
 from cuelab.modelcore.fitting.result import Fit
@@ -51,7 +51,7 @@ class Selection:
 
     def fit(self, model: str, target: str) -> Fit:
         if self.trials is None:
-            return published_fit(self.source, model)
+            return published_fit(self.source, models.get(model))
         return fit(model, self.curve) if target == "curve" else fit(model, self.trials, by=target)
 
 
@@ -141,10 +141,13 @@ class Study:
 
     @property
     def fits(self) -> dict[str, Fit]:
+        return self.fits_to(self.target.value)
+
+    def fits_to(self, wanted: str) -> dict[str, Fit]:
         """The fits of the chosen models to the selection. A fit to each person also serves any of those people."""
         now, found = self.selection, {}
         for made_for, target, made in self._made:
-            if made_for.whole is not now.whole or target != self.target.value:
+            if made_for.whole is not now.whole or target != wanted or made.model is not models.get(made.model.name):
                 continue
             if np.array_equal(made_for.runs, now.runs):
                 found[made.model.name] = made
@@ -153,6 +156,9 @@ class Study:
                     self._parts[made] = made.take(np.searchsorted(made_for.runs, now.runs))
                 found[made.model.name] = self._parts[made]
         return {name: found[name] for name in self.picker.chosen if name in found}
+
+    def keep(self, selection: Selection, target: str, made: Fit) -> None:
+        self._made = [*self._made[-99:], (selection, target, made)]
 
     @property
     def fitting(self) -> bool:
@@ -164,7 +170,7 @@ class Study:
         names, refusals = [name for name in self.picker.chosen if name not in done], []
 
         def keep(made: Fit) -> None:
-            self._made = [*self._made[-99:], (selection, target, made)]
+            self.keep(selection, target, made)
             self._changed()
 
         def fit_one(name: str) -> None:

@@ -7,17 +7,13 @@ from typing import Any
 from cuelab.components.widgets.layout import html, on_change, paragraph, row, select, text_input, whole_number
 from cuelab.components.widgets.slider import Slider
 from cuelab.modelcore.patterns import MAX_CUES
+from cuelab.modelcore.tasks.catalogue import TASKS, named_task
 from cuelab.modelcore.tasks.diagnosis import SYMPTOMS, TABLES, diagnosis
-from cuelab.modelcore.tasks.fixed import RULES, SHEPARD_TYPES, rule, shepard, weather
+from cuelab.modelcore.tasks.fixed import rule
 from cuelab.modelcore.tasks.task import Task
 
 OWN = "own"
-SECOND_TASKS = {
-    **{title: name for name, (title, _, _) in RULES.items()},
-    "Weather": "weather",
-    **{f"Shepard type {kind}": kind for kind in SHEPARD_TYPES},
-    "Your truth table": OWN,
-}
+SECOND_TASKS = {title: name for name, title in TASKS.items() if name != "diagnosis"} | {"Your truth table": OWN}
 
 
 def base_rate_slider(**params: Any) -> Slider:
@@ -95,8 +91,4 @@ def _diagnosis(rows: tuple[str, ...], base_rate: float, change: str, trials: int
 
 @lru_cache(maxsize=32)
 def _second_task(name: str, truth_table: str, seed: int) -> Task:
-    if name == "weather":
-        return weather(seed=seed)
-    if name in SHEPARD_TYPES:
-        return shepard(name, seed=seed)
-    return rule(list(re.sub(r"[\s,]", "", truth_table)) if name == OWN else name, seed=seed)
+    return rule(list(re.sub(r"[\s,]", "", truth_table)), seed=seed) if name == OWN else named_task(name, seed=seed)

@@ -50,6 +50,18 @@ class Tuner:
             self._moved = self._moved | {setting.name: self._sliders[setting].value}
             self._changed()
 
+    def _slider_of(self, name: str) -> Slider:
+        return self._slider(next(each for each in settings_of(models.get(self.model.value)) if each.name == name))
+
+    def value(self, name: str) -> float:
+        return self._slider_of(name).value
+
+    def move(self, values: dict[str, float]) -> None:
+        """Set sliders as a visitor would. A click just outside a plot's frame sets nothing."""
+        if all(self._slider_of(name).low <= value <= self._slider_of(name).high for name, value in values.items()):
+            for name, value in values.items():
+                self._slider_of(name).value = min(float(f"{value:.3g}"), self._slider_of(name).high)
+
     def _restore(self) -> None:
         self._shown = ()
         self._changed()

@@ -1,14 +1,21 @@
 """A result in, a figure out."""
 
+from functools import partial
 from typing import Any
 
-from cuelab.components.plots import curves, information
+from cuelab.components.plots import comparison, curves, information, uncertainty
 from cuelab.components.plots.chart import Chart
 from cuelab.components.plots.plot import Plot
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.analysis.information import Traces
 from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.inference.compare import Comparison
+from cuelab.modelcore.inference.groups import Groups
+from cuelab.modelcore.inference.posterior import Posterior
+from cuelab.modelcore.inference.profiles import Intervals, Surface
+from cuelab.modelcore.inference.recovery import Recovery
+from cuelab.modelcore.inference.validation import Validation
 from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials
 
@@ -19,13 +26,39 @@ CHARTS: dict[type, dict[str, Any]] = {
     Curve: {"curve": curves.overlay},
     Fit: {"curve": lambda fit: curves.overlay(fit.objective.curve or Curve(fit.data), [fit])},
     Traces: {"traces": information.traces_chart, "heat": information.heat_chart},
+    Intervals: {"intervals": uncertainty.intervals_chart},
+    Posterior: {"intervals": uncertainty.intervals_chart},
+    Surface: {"surface": uncertainty.surface_chart},
+    Groups: {"groups": uncertainty.groups_chart},
+    Comparison: {"ranking": comparison.ranking_chart, "frequencies": comparison.frequency_chart},
+    Validation: {"curves": comparison.validation_chart},
+    Recovery: {
+        "confusion": comparison.confusion_chart,
+        "inverse": partial(comparison.confusion_chart, inverse=True),
+        "parameters": comparison.recovered_chart,
+    },
 }
 
 
+def _kinds(result: Any) -> dict[str, Any]:
+    return next((charts for record, charts in CHARTS.items() if isinstance(result, record)), {})
+
+
 def chart_of(result: Any, kind: str | None = None, **options: Any) -> Chart:
-    charts = next(charts for record, charts in CHARTS.items() if isinstance(result, record))
+    charts = _kinds(result)
+    if not charts:
+        raise ValueError("This result has no plot. See its to_frame().")
     check_choice("kind of plot", kind or next(iter(charts)), charts)
     return charts[kind or next(iter(charts))](result, **options)
+
+
+def charts_of(result: Any) -> list[Chart]:
+    """Every chart that a page or a report shows of a result."""
+    if isinstance(result, Recovery):
+        return comparison.recovery_charts(result)
+    if isinstance(result, Intervals | Posterior | Groups):
+        return [chart_of(result, parameter=name) for name in result.fit.objective.space.ranges()]
+    return [chart(result) for chart in _kinds(result).values()]
 
 
 def plot_result(result: Any, kind: str | None = None, **options: Any) -> Plot:

@@ -223,10 +223,7 @@ class Fit(Record):
         space = self._with_free_numbers().objective.space
         long = self.by_parameter(value=np.where(self.answers[:, None] > 0, space.values(self.positions), np.nan))
         people = long.dropna().groupby(["parameter", key, "subject"], sort=False)["value"].median().reset_index()
-        logarithmic = frozenset(axis.label for axis in space.axes if axis.scale.log)
-        return groups.Groups(
-            self.model.title, people.rename(columns={key: "group"}), logarithmic, settings={"key": key}
-        )
+        return groups.Groups(self, people.rename(columns={key: "group"}), settings={"key": key})
 
     def simulate(self, seed: int = 0) -> Trials:
         """The same trials, answered by simulated learners who have the fitted values."""

@@ -2,27 +2,29 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from cuelab.modelcore.records import Record
 
+if TYPE_CHECKING:
+    from cuelab.modelcore.fitting.result import Fit
+
 MOST_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Groups(Record):
-    """`people` has a row for each group, subject and parameter. Someone with several runs counts once, by their median."""
+    """`people` has a row per parameter, group and subject: the median of that person's runs."""
 
-    name: str
+    fit: "Fit"
     people: pd.DataFrame
-    logarithmic: frozenset[str]
 
     @property
     def title(self) -> str:
-        return f"Parameters of {self.name} by {self.settings['key']}"
+        return f"Parameters of {self.fit.model.title} by {self.settings['key']}"
 
     def to_frame(self) -> pd.DataFrame:
         """Each group's median, and a 95% interval for it that assumes no shape of distribution (six people or more)."""
@@ -38,11 +40,11 @@ class Groups(Record):
 
     def tests(self) -> pd.DataFrame:
         """A rank test for each parameter and pair of groups. `p_holm` allows for all the tests in the table."""
-        rows = []
+        rows, logarithmic = [], {axis.label: axis.scale.log for axis in self.fit.objective.space.axes}
         for parameter, own in self.people.groupby("parameter", sort=False):
             groups = {group: each.set_index("subject")["value"] for group, each in own.groupby("group", sort=False)}
             for a, b in combinations(groups, 2):
-                rows.append((parameter, a, b, *_rank_test(groups[a], groups[b], parameter in self.logarithmic)))
+                rows.append((parameter, a, b, *_rank_test(groups[a], groups[b], logarithmic[parameter])))
         table = pd.DataFrame(rows, columns=["parameter", "first", "second", "test", "people", "p"])
         ranked = table["p"].dropna().astype(float).sort_values()
         return table.assign(p_holm=(ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1))

@@ -12,6 +12,7 @@ from cuelab.modelcore.fitting.fit import fit
 from cuelab.modelcore.fitting.space import Space
 from cuelab.modelcore.inference.compare import Entry, Models, entries, forecasts_of, losses_by_person
 from cuelab.modelcore.inference.forecast import FEWEST_TO_LEARN_FROM
+from cuelab.modelcore.parameters import Scale
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.records import Record
 from cuelab.modelcore.simulation import MAX_SIMULATED_TRIALS, answer_freely, as_simulated
@@ -30,6 +31,7 @@ class Recovery(Record):
     models: dict[str, Model]
     wins: dict[str, Array]
     parameters: pd.DataFrame  # model, subject, parameter, true, fitted
+    scales: dict[tuple[str, str], Scale]  # by model and parameter
 
     @property
     def title(self) -> str:
@@ -116,9 +118,13 @@ def recover(
     }
     about = f"{subjects:,} people × {len(trials) / people:,.0f} trials of {trials.name}"
     named = {label: entry.model for label, entry in listed.items()}
-    return Recovery(
-        about, named, wins, pd.concat(tables, ignore_index=True), seed=seed, settings={"subjects": subjects}
-    )
+    scales = {
+        (label, axis.label): axis.scale
+        for label, entry in listed.items()
+        for axis in Space.of(entry.model, trials, entry.parameters).axes
+    }
+    values = pd.concat(tables, ignore_index=True)
+    return Recovery(about, named, wins, values, scales, seed=seed, settings={"subjects": subjects})
 
 
 def _true_values(

@@ -1,0 +1,104 @@
+"""How sure a fit is: the likelihood surface, intervals, and differences between groups."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from cuelab.components.pages.fits import StudyPage, toolbar
+from cuelab.components.pages.page import offer
+from cuelab.components.pages.study import Study
+from cuelab.components.pages.tuner import Tuner
+from cuelab.components.plots.chart import Chart
+from cuelab.components.plots.plot import Plot
+from cuelab.components.plots.uncertainty import groups_chart, intervals_chart, surface_chart
+from cuelab.components.results import Table
+from cuelab.components.runner import Runner
+from cuelab.components.widgets.layout import card, grid, html, on_change, paragraph, select
+from cuelab.components.widgets.status import Status
+from cuelab.modelcore import models
+from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.inference.groups import MOST_GROUPS, Groups
+from cuelab.modelcore.inference.posterior import Posterior
+from cuelab.modelcore.inference.profiles import Intervals, Surface
+
+
+class Found(NamedTuple):
+    intervals: Intervals
+    posterior: Posterior
+    groups: Groups | None
+    table: pd.DataFrame
+
+
+def _find(fit: Fit) -> Found:
+    intervals, posterior = fit.intervals(), fit.posterior(256)
+    grouped = fit.scope.by == "run" and 1 < fit.scope.keys["condition"].nunique() <= MOST_GROUPS
+    beside = posterior.to_frame()[["median", "low", "high"]].add_prefix("posterior_")
+    return Found(intervals, posterior, fit.by_group() if grouped else None, intervals.to_frame().join(beside))
+
+
+class UncertaintyPage(StudyPage):
+    def __init__(self, status: Status, study: Study, tuner: Tuner) -> None:
+        super().__init__(status, study, tuner)
+        self._finder = Runner(status, cancellable=True)
+        self._asked: Fit | None = None
+        self._found: Found | None = None
+        self._surface: tuple[tuple[Any, ...], Surface] | None = None
+        self.x, self.y = select("Parameter", {}), select("Against", {})
+        self.plots = {"surface": Plot(height=300, on_tap=self._tapped), "intervals": Plot(height=322)}
+        self.plots["groups"] = Plot(height=260)
+        self._tests, self._table, self._notice = Table(), Table(), html()
+        self._tests_card, self._table_card = card(self._tests), card(self._table)
+        cards = grid(*self.plots.values(), self._tests_card)
+        self.body = [toolbar(study, self.x, self.y), self._notice, cards, self._table_card]
+        self._quiet = False
+        on_change([self.x, self.y], lambda: None if self._quiet else self.refresh())
+
+    def _tapped(self, x: float, y: float) -> None:
+        self.tuner.move({self.x.value: x, self.y.value: y})
+
+    def job(self) -> Callable[[], Any]:
+        fit = self.tuner.fits().get(self.tuner.model.value)
+        best, model = self.study.fits.get(self.tuner.model.value), models.get(self.tuner.model.value)
+        labels = {each.label: name for name, each in model.parameters.items() if each.kind in ("number", "per_cue")}
+        self._quiet = True
+        offer(self.x, labels)
+        offer(self.y, {label: name for label, name in labels.items() if name != self.x.value})
+        self._quiet = False
+        if best is not self._asked:
+            self._asked, self._found = best, None
+            self._finder.cancel()
+            if best and best.objective.space.axes:
+                self._finder.submit(lambda: _find(best), self._keep, "Finding intervals")
+        notice = "" if fit else "Press Fit to see how well these answers pin the parameters down."
+        self._notice.param.update(object=paragraph(notice, "notice"), visible=bool(notice))
+        x, y, found = self.x.value, self.y.value, self._found
+        at = {name: self.tuner.value(name) for name in (x, y)}
+        return lambda: (self._charts(fit, found, at), found)
+
+    def _keep(self, found: Found) -> None:
+        self._found = found
+        self.refresh()
+
+    def _charts(self, fit: Fit | None, found: Found | None, at: dict[str, float]) -> dict[str, Chart | None]:
+        charts: dict[str, Chart | None] = dict.fromkeys(self.plots)
+        if fit:
+            key = (fit.objective, *at, {name: value for name, value in fit.moved.items() if name not in at})
+            if not self._surface or self._surface[0] != key:
+                x, y = at
+                self._surface = key, fit.surface(x, y, 24 if fit.objective.space.averaged else 40)
+            chart = surface_chart(self._surface[1], at)
+            charts["surface"] = replace(chart, note=f"Click to move the sliders there. {chart.note}")
+        if found:
+            free = next((name for name in at if name in found.intervals.fit.objective.space.ranges()), None)
+            charts["intervals"] = intervals_chart(found.intervals, found.posterior, parameter=free)
+            charts["groups"] = groups_chart(found.groups, free) if found.groups else None
+        return charts
+
+    def show(self, result: Any) -> None:
+        charts, found = result
+        super().show(charts)
+        self._tests.show("Do the groups differ?", found.groups.tests() if found and found.groups else None)
+        self._table.show("95% intervals", found.table if found else None)
+        self._tests_card.visible, self._table_card.visible = self._tests.layout.visible, self._table.layout.visible

@@ -1,0 +1,113 @@
+"""Models against each other, against simulations of themselves, and on answers whose source is known."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cuelab.components.palette import INK, MUTED, look, series
+from cuelab.components.plots.chart import Axis, Chart, Heat, Label, Line, Points, categories
+from cuelab.components.plots.curves import overlay
+from cuelab.components.plots.uncertainty import diagonal, parameter_axis
+from cuelab.modelcore.analysis.agreement import BASELINES
+from cuelab.modelcore.contract import Model
+from cuelab.modelcore.errors import check_choice
+from cuelab.modelcore.inference.compare import Comparison
+from cuelab.modelcore.inference.recovery import Recovery
+from cuelab.modelcore.inference.validation import Validation
+
+
+def titles(models: Mapping[str, Model]) -> dict[str, str]:
+    return {label: model.title + label.removeprefix(model.name) for label, model in models.items()} | BASELINES
+
+
+def ranking_chart(comparison: Comparison) -> Chart:
+    table, names = comparison.to_frame(), titles(comparison.models)
+    error = table["gap_se"].fillna(0)
+    # A model far worse than guessing would squash the differences that matter.
+    limit = 1.5 * max(table["gap"][table["model"].isin(BASELINES)].max(), table["gap"].median(), 0.01)
+    x = Axis(
+        "Log loss per answer, above the best model's", (min((table["gap"] - error).min(), 0) - 0.04 * limit, limit)
+    )
+    marks: list[Any] = [Line("The best model", [0, 0], [-1, len(table)], MUTED, "dotted", 1, key="")]
+    for row, (label, gap, se) in enumerate(zip(table["model"], table["gap"], error, strict=True)):
+        model = comparison.models.get(label)
+        style = (look(model.name).colour, "circle") if model else (MUTED, "square")
+        marks.append(Points(names[label], [gap], [row], *style, 9, x_range=([gap - se], [gap + se]), key=""))
+        if gap > limit:
+            marks.append(Label(f"{gap:.2f} →", limit, row, style[0], baseline="middle"))
+    y = categories([names[label] for label in table["model"]], downward=True)
+    note = f"Lower is better. Bars: ±1 standard error over people. Squares: baselines. {comparison.method}"
+    return Chart("Which model predicts best?", x, y, marks, note)
+
+
+def frequency_chart(comparison: Comparison) -> Chart:
+    table, names = comparison.to_frame().head(len(comparison.models)), titles(comparison.models)
+    rows, marks = np.arange(len(table)), []
+    for row, label, share in zip(rows, table["model"], table["frequency"], strict=True):
+        marks.append(
+            Line(names[label], [0, share], [row, row], look(comparison.models[label].name).colour, width=10, key="")
+        )
+    sure = Points("Chance that it is the most common", table["protected_exceedance"], rows, INK, "diamond", 9)
+    y = categories([names[label] for label in table["model"]], downward=True)
+    note = "Bars: each model's estimated share of people. Diamonds: protected exceedance probabilities."
+    return Chart(
+        "Do people differ in their model?", Axis("Share or probability", (-0.01, 1.02)), y, [*marks, sure], note
+    )
+
+
+def validation_chart(validation: Validation) -> Chart:
+    observed, model = validation.observed, validation.fit.model
+    chart, conditions = overlay(observed), validation.simulated.groupby("condition", sort=False)
+    lines = []
+    for i, (condition, own) in enumerate(conditions):
+        at = own["trial"] if observed.trailing else (own["first_trial"] + own["trial"]) / 2
+        name, colour = f"Simulated {model.title}", series(i) if len(conditions) > 1 else look(model.name).colour
+        key = "" if len(conditions) > 1 else name
+        lines.append(Line(f"{name}, {condition}", at, own["accuracy"], colour, band=(own["low"], own["high"]), key=key))
+    note = f"Lines and bands: the mean and 95% of {validation.curves.shape[1]} simulated studies. {chart.note}"
+    return replace(chart, title=f"{model.title}, left to answer for itself", marks=[*lines, *chart.marks], note=note)
+
+
+def confusion_chart(recovery: Recovery, level: str = "study", inverse: bool = False) -> Chart:
+    values = (recovery.inverse if inverse else recovery.confusion)(level).iloc[:, 1:].to_numpy()
+    names = [titles(recovery.models)[label] for label in recovery.models]
+    marks: list[Any] = [Heat("Probability", values, (0, 1), rows=names)]
+    for (row, column), value in np.ndenumerate(values):
+        if value >= 0.005:
+            text = f"{value:.2f}" if len(names) <= 8 else f"{100 * value:.0f}"
+            marks.append(Label(text, column, row, "white" if value > 0.55 else INK, "center", "middle"))
+    sides = ["Model that gave the answers", "Model that won"][:: -1 if inverse else 1]
+    numbered = len(names) > 5  # so many names do not fit along the bottom
+    x = categories([str(i + 1) for i in range(len(names))] if numbered else names, sides[1])
+    y = categories([f"{name}  {i + 1}" for i, name in enumerate(names)] if numbered else names, sides[0], downward=True)
+    unit = "a whole study" if level == "study" else "one person"
+    title = f"If a model wins for {unit}, is it the true one?" if inverse else f"Does the true model win for {unit}?"
+    return Chart(title, x, y, marks, f"Simulated: {recovery.design}. Each row adds up to 100%.")
+
+
+def recovered_chart(recovery: Recovery, model: str | None = None, parameter: str | None = None) -> Chart:
+    """True against fitted values."""
+    known = list(recovery.scales)
+    wanted = next((key for key in known if model in (None, key[0]) and parameter in (None, key[1])), (model, parameter))
+    check_choice("model and free parameter", wanted, known)
+    label, name = known[known.index(wanted)]  # type: ignore[arg-type]
+    own, correlation = (
+        table[(table["model"] == label) & (table["parameter"] == name)]
+        for table in (recovery.parameters, recovery.correlations())
+    )
+    axis = parameter_axis(recovery.models[label], name, recovery.scales[label, name])
+    own, rank = own.head(500), correlation["correlation"].iloc[0]
+    learners = Points(
+        "A learner", own["true"], own["fitted"], look(recovery.models[label].name).colour, alpha=0.8, key=""
+    )
+    note = "Simulated learners." + ("" if np.isnan(rank) else f" Rank correlation: {rank:.2f}.")
+    title = f"{titles(recovery.models)[label]}: {axis.label}"
+    return Chart(title, replace(axis, label="True"), replace(axis, label="Fitted"), [diagonal(axis), learners], note)
+
+
+def recovery_charts(recovery: Recovery) -> list[Chart]:
+    levels = ("study", "person") if len(recovery.models) > 1 else ()
+    squares = [confusion_chart(recovery, level, inverse) for level in levels for inverse in (False, True)]
+    return squares + [recovered_chart(recovery, *key) for key in recovery.scales]
