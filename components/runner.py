@@ -40,6 +40,11 @@ class Runner:
         self._document = pn.state.curdoc if pn.state.curdoc and pn.state.curdoc.session_context else None
         if self._document:
             self._document.on_session_destroyed(lambda context: self.cancel())
+        # Until the browser has the page, Panel may apply changes out of order, and a stale one would stay.
+        self._early: list[Callable[[], None]] | None = None
+        if self._document and not pn.state.loaded:
+            self._early = []
+            pn.state.onload(self._catch_up)
 
     @property
     def busy(self) -> bool:
@@ -67,7 +72,15 @@ class Runner:
     def post(self, callback: Callable[[], None]) -> None:
         """From a job: have the page call `callback`."""
         with suppress(AttributeError, RuntimeError) if self._document else nullcontext():  # the visitor may have left
-            self._on_page(callback)
+            self._on_page(partial(self._deliver, callback))
+
+    def _deliver(self, callback: Callable[[], None]) -> None:
+        callback() if self._early is None else self._early.append(callback)
+
+    def _catch_up(self) -> None:
+        early, self._early = self._early or [], None
+        for callback in early:
+            callback()
 
     def _start(self) -> None:
         if self._running or not self._waiting:

@@ -90,7 +90,7 @@ class Tuner:
             else:
                 learner = fit.objective.space.learner
                 values = fit.rows[fit.answers > 0, learner.place(setting.name)]
-                median = "The median person's. Moving it sets everyone's."
+                median = "The median. Moving it sets everyone's."
                 high = learner.parameters[setting.name].usual[1]
                 meaning = median if np.ptp(values) else setting.parameter.meaning
                 slider.param.update(reason="", high=high, value=float(np.median(values)), meaning=meaning)

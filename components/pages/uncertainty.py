@@ -15,7 +15,7 @@ from cuelab.components.plots.plot import Plot
 from cuelab.components.plots.uncertainty import groups_chart, intervals_chart, surface_chart
 from cuelab.components.results import Table
 from cuelab.components.runner import Runner
-from cuelab.components.widgets.layout import card, grid, html, on_change, paragraph, select
+from cuelab.components.widgets.layout import card, grid, html, on_change, paragraph, row, select
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import models
 from cuelab.modelcore.fitting.result import Fit
@@ -46,12 +46,13 @@ class UncertaintyPage(StudyPage):
         self._found: Found | None = None
         self._surface: tuple[tuple[Any, ...], Surface] | None = None
         self.x, self.y = select("Parameter", {}), select("Against", {})
-        self.plots = {"surface": Plot(height=300, on_tap=self._tapped), "intervals": Plot(height=322)}
-        self.plots["groups"] = Plot(height=260)
+        self.plots = {"surface": Plot(height=280, on_tap=self._tapped), "intervals": Plot(height=300)}
+        self.plots["groups"] = Plot(height=240, wide=True)
         self._tests, self._table, self._notice = Table(), Table(), html()
-        self._tests_card, self._table_card = card(self._tests), card(self._table)
+        self._tests_card, self._table_card = card(self._tests, wide=True), card(self._table)
         cards = grid(*self.plots.values(), self._tests_card)
-        self.body = [toolbar(study, self.x, self.y), self._notice, cards, self._table_card]
+        self.body = [toolbar(study), self._notice, cards, self._table_card]
+        self.sidebar = [self.sidebar[0], row(self.x, self.y), *self.sidebar[1:]]
         self._quiet = False
         on_change([self.x, self.y], lambda: None if self._quiet else self.refresh())
 

@@ -76,7 +76,7 @@ def confusion_chart(recovery: Recovery, level: str = "study", inverse: bool = Fa
     marks: list[Any] = [Heat("Probability", values, (0, 1), rows=names)]
     for (row, column), value in np.ndenumerate(values):
         if value >= 0.005:
-            text = f"{value:.2f}" if len(names) <= 8 else f"{100 * value:.0f}"
+            text = f"{value:.2f}".removeprefix("0" if len(names) > 8 else "")
             marks.append(Label(text, column, row, "white" if value > 0.55 else INK, "center", "middle"))
     sides = ["Model that gave the answers", "Model that won"][:: -1 if inverse else 1]
     numbered = len(names) > 5  # so many names do not fit along the bottom
@@ -84,7 +84,7 @@ def confusion_chart(recovery: Recovery, level: str = "study", inverse: bool = Fa
     y = categories([f"{name}  {i + 1}" for i, name in enumerate(names)] if numbered else names, sides[0], downward=True)
     unit = "a whole study" if level == "study" else "one person"
     title = f"If a model wins for {unit}, is it the true one?" if inverse else f"Does the true model win for {unit}?"
-    return Chart(title, x, y, marks, f"Simulated: {recovery.design}. Each row adds up to 100%.")
+    return Chart(title, x, y, marks, f"Simulated: {recovery.design}. Each row adds up to 1.")
 
 
 def recovered_chart(recovery: Recovery, model: str | None = None, parameter: str | None = None) -> Chart:

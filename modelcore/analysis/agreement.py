@@ -9,8 +9,8 @@ from cuelab.modelcore.trials import Trials
 BASELINES = {
     "chance": "Chance",
     "correct_answer": "The correct answer",
-    "last_outcome": "Last outcome for the pattern",
-    "last_answer": "Last answer to the pattern",
+    "last_outcome": "Pattern's last outcome",
+    "last_answer": "Pattern's last answer",
 }
 
 

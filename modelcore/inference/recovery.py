@@ -71,9 +71,9 @@ class Recovery(Record):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         squares = {
-            f"{kind}_{level}": getattr(self, kind)(level) for level in LEVELS for kind in ("confusion", "inverse")
+            f"{kind}_per_{level}": getattr(self, kind)(level) for level in LEVELS for kind in ("confusion", "inverse")
         }
-        return {"found": self.to_frame(), "correlations": self.correlations(), **squares, "parameters": self.parameters}
+        return {"true_model_wins": self.to_frame(), "correlations": self.correlations(), **squares, "parameters": self.parameters}
 
 
 def recover(
