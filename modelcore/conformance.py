@@ -11,6 +11,7 @@ from cuelab.modelcore import models
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.engine import run
 from cuelab.modelcore.fitting.space import FREE, Space
+from cuelab.modelcore.own_kernel import ModelError
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.simulation import predict, simulate
 from cuelab.modelcore.tasks.diagnosis import diagnosis
@@ -73,6 +74,15 @@ def blind_to_the_current_outcome(model: Model) -> None:
         _demand(same, f"The prediction on trial {trial + 1} depends on that trial's outcome or answer, or a later one.")
 
 
+def learns_from_experience(model: Model) -> None:
+    first = _answered(diagnosis(trials=60).sequence())
+    other = replace(first, outcome=np.where(first.outcome < 0, -1, 1 - first.outcome), response=1 - first.response)
+    space, rows = _across_ranges(model, first, 8)
+    chances = [run.chances(space.learner, rows[None], each.sequences, np.arange(1)) for each in (first, other)]
+    advice = "`learn` must change the state in place, as in `w += ...`, and not `w = w + ...`."
+    _demand(not np.array_equal(*chances), f"Other outcomes and answers give the same predictions. {advice}")
+
+
 def repeatable_from_a_seed(model: Model) -> None:
     first, again = (simulate(model, rule(), 20, seed=1) for _ in range(2))
     same = np.array_equal(first.response, again.response)
@@ -108,6 +118,7 @@ CHECKS: tuple[Callable[[Model], None], ...] = (
     valid_across_its_ranges,
     valid_on_10000_trials,
     blind_to_the_current_outcome,
+    learns_from_experience,
     repeatable_from_a_seed,
     runs_start_blank,
     simulates_what_it_predicts,
@@ -121,6 +132,6 @@ def check_model(model: str | Model) -> pd.DataFrame:
     for check in CHECKS:
         try:
             check(model)
-        except ConformanceError as error:
+        except (ConformanceError, ModelError) as error:
             raise ConformanceError(f"{model.name} fails {check.__name__}: {error}") from None
     return pd.DataFrame({"check": [check.__name__ for check in CHECKS], "passed": True})

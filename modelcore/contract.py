@@ -1,19 +1,18 @@
 """What a model is: its parameters, and the steps that the one trial loop calls."""
 
 import importlib
+import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 from cuelab.modelcore import decision
+from cuelab.modelcore.declaration import check_declaration, declared
 from cuelab.modelcore.engine.maths import step
+from cuelab.modelcore.own_steps import Copier
 from cuelab.modelcore.parameters import Domain, Parameter
 from cuelab.modelcore.patterns import Array
-
-# Keywords of the public functions and columns of their tables, which a parameter would shadow.
-RESERVED = {"model", "data", "task", "subject", "subjects", "condition", "session", "seed", "by", "loss", "trials"}
-RESERVED |= {"workers", "progress", "population", "window", "answers", "rmsd", "flags", "feedback", "carry_over"}
 
 
 class Stimulus(NamedTuple):
@@ -72,24 +71,37 @@ class Model:
     def __post_init__(self) -> None:
         if not self.title:
             object.__setattr__(self, "title", self.name)
-        if not self.name.isidentifier():
-            raise ValueError(f"A model's name has letters, digits and underscores only, unlike {self.name!r}.")
-        for name in self.own_parameters:
-            if name in RESERVED or name in decision.Params._fields:
-                raise ValueError(f"{self.name}: cuelab already uses the name {name!r}. Rename that parameter.")
+        check_declaration(self)
 
     @cached_property
     def own_parameters(self) -> dict[str, Parameter]:
-        return _declared(self.params)
+        return declared(self.params)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """The model's own parameters, then those of the shared decision stage."""
-        return self.own_parameters | _declared(decision.Params)
+        return self.own_parameters | declared(decision.Params)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
         return self.params._field_defaults | decision.Params._field_defaults
+
+    @property
+    def steps(self) -> dict[str, Callable[..., Any]]:
+        """The steps that the model has, under the loop's names for them and in the order of its calls."""
+        read = self.inner.read if self.inner else None
+        optional = {name: each for name, each in {"read_state": read, "observe": self.observe}.items() if each}
+        return {"start": self.start, "predict": self.predict, **optional, "learn": self.learn}
+
+    @cached_property
+    def frozen_steps(self) -> dict[str, Callable[..., Any]]:
+        """The steps as plain functions, with their helpers and constants as they are at the model's first use."""
+        copy = Copier()
+        return {name: copy(function) for name, function in self.steps.items()}
+
+    @cached_property
+    def _token(self) -> str:
+        return uuid.uuid4().hex
 
     def parameters_for(self, cues: Array) -> dict[str, Parameter]:
         """The parameters, with ranges cut to where the rule is stable on these cue rows."""
@@ -103,17 +115,22 @@ class Model:
     def __reduce_ex__(self, protocol: Any) -> Any:
         # A cluster's workers have the shipped models already, and their compiled code with them.
         registry = importlib.import_module("cuelab.modelcore.models")
-        return (registry.get, (self.name,)) if self in registry.SHIPPED.values() else super().__reduce_ex__(protocol)
+        if self in registry.SHIPPED.values():
+            return registry.get, (self.name,)
+        token, steps = self._token, self.frozen_steps
+        inner = self.inner and self.inner._replace(read=steps["read_state"])
+        own = {name: steps.get(name) for name in ("start", "predict", "learn", "observe")}
+        return _arrive, (token, vars(self) | own | {"inner": inner})
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {', '.join(self.own_parameters) or 'no parameters'}>"
 
 
-def _declared(params: Any) -> dict[str, Parameter]:
-    declared = {}
-    for name, hint in get_type_hints(params, include_extras=True).items():
-        found = [note for note in getattr(hint, "__metadata__", ()) if isinstance(note, Parameter)]
-        if not found or name not in params._field_defaults:
-            raise ValueError(f"Declare {name!r} as `{name}: Annotated[float, Parameter(...)] = default`.")
-        declared[name] = replace(found[0], label=found[0].label or name.replace("_", " ").capitalize())
-    return declared
+_arrived: dict[str, Model] = {}
+
+
+def _arrive(token: str, state: dict[str, Any]) -> Model:
+    """Every task that brings the same model to a worker gets the same object, and so the same compiled loop."""
+    model = object.__new__(Model)
+    vars(model).update(state)
+    return _arrived.setdefault(token, model)

@@ -1,29 +1,52 @@
 """Long work: spreading it over cores, reporting progress, and cancelling it."""
 
+import inspect
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import joblib
 from tqdm import tqdm
 
+from cuelab.modelcore.cluster import on_cluster
+from cuelab.modelcore.errors import check_count
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+MAX_WORKERS = 1024
+AS_FINISHED = "generator_unordered"
 
 
 class Cancelled(Exception):
     """The work was stopped on request."""
 
 
+class Journal(Protocol):
+    """Keeps finished parts, so that interrupted work can resume."""
+
+    def key(self, function: Callable[..., Any], item: Any) -> str | None: ...
+
+    def recall(self, key: str) -> Any | None: ...
+
+    def keep(self, key: str, result: Any) -> None: ...
+
+
 @dataclass(frozen=True)
 class Watcher:
     report: Callable[[str, float], None] | None = None  # a label, and the share done; None draws a progress bar
     stop: threading.Event = field(default_factory=threading.Event)
-    workers: int | None = None
+    workers: int | None = None  # None or −1 for every core
+    journal: Journal | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers not in (None, -1):
+            check_count("workers", self.workers, 1, MAX_WORKERS)
 
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -76,40 +99,69 @@ def in_turn(function: Callable[[Item], Result], items: Sequence[Item], label: st
 
 
 def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
-    """`function` of each item, on all cores, or on the cluster named by `joblib.parallel_config`."""
+    """`function` of each item, on all cores, or on the cluster named by `joblib.parallel_config`.
+
+    A module-level function can go to a cluster, and has its results kept by a journal. A closure stays here.
+    """
     watcher = _current()
-    workers = min(len(items), joblib.effective_n_jobs(watcher.workers or -1))
+    portable = _portable(function)
+    journal = watcher.journal if portable else None
+    keys = [journal.key(function, item) if journal else None for item in items]
+    kept = {i: journal.recall(key) for i, key in enumerate(keys) if journal and key}
+    finished = {i: result for i, result in kept.items() if result is not None}
+    tasks = [partial(_numbered, function, i, item) for i, item in enumerate(items) if i not in finished]
     backend, _ = joblib.parallel.get_active_backend(prefer="threads")
     abandoned = threading.Event()
-    inner = Watcher(report=lambda label, share: None, stop=_Either(watcher.stop, abandoned), workers=1)
-
-    def here(item: Item) -> Result:
-        _watcher.set(inner)
-        return function(item)
-
-    results: Iterator[Result]
-    if not getattr(backend, "uses_threads", False):
-        results = joblib.Parallel(-1, return_as="generator")(joblib.delayed(_quietly)(function, item) for item in items)
-    elif workers > 1:
-        pool = joblib.Parallel(workers, prefer="threads", return_as="generator")
-        results = pool(joblib.delayed(copy_context().run)(here, item) for item in items)
-    else:
-        results = (copy_context().run(here, item) for item in items)
-    finished = []
+    inner = replace(watcher, report=_silent, stop=_Either(watcher.stop, abandoned), workers=1)
     try:
         with progress(label) as advance:
-            for result in results:
-                checkpoint()
-                finished.append(result)
+            if not tasks or not portable or getattr(backend, "uses_threads", False):
+                results = _on_threads(tasks, watcher.workers, inner)
+            elif hasattr(backend, "client"):
+                results = on_cluster(backend, tasks, checkpoint)
+            else:
+                results = joblib.Parallel(watcher.workers or -1, return_as=AS_FINISHED)(map(_delayed, tasks))
+            for i, result in results:
+                finished[i] = result
+                if journal and (key := keys[i]):
+                    journal.keep(key, result)
                 advance(len(finished) / len(items))
     finally:
         abandoned.set()  # after Ctrl-C or an error, the other threads stop too
-    return finished
+    checkpoint()
+    return [finished[i] for i in range(len(items))]
 
 
-def _quietly(function: Callable[[Item], Result], item: Item) -> Result:
-    with watching(report=lambda label, share: None, workers=1):
-        return function(item)
+def _portable(function: Any) -> bool:
+    if isinstance(function, partial):
+        return _portable(function.func)
+    return inspect.isfunction(function) and "<" not in function.__qualname__
+
+
+def _on_threads(tasks: Sequence[Callable[[], Any]], workers: int | None, inner: Watcher) -> Iterator[Any]:
+    def here(task: Callable[[], Any]) -> Any:
+        _watcher.set(inner)
+        checkpoint()
+        return task()
+
+    count = min(len(tasks), joblib.cpu_count() if workers in (None, -1) else workers)
+    if count <= 1:
+        return (copy_context().run(here, task) for task in tasks)
+    pool = joblib.Parallel(count, backend="threading", return_as=AS_FINISHED)
+    return pool(joblib.delayed(copy_context().run)(here, task) for task in tasks)
+
+
+def _numbered(function: Callable[[Item], Result], number: int, item: Item) -> tuple[int, Result]:
+    with watching(report=_silent, workers=1):  # in another process there is no watcher yet
+        return number, function(item)
+
+
+def _delayed(task: Callable[[], Any]) -> Any:
+    return joblib.delayed(task)()
+
+
+def _silent(label: str, share: float) -> None:
+    pass
 
 
 class _Either(threading.Event):

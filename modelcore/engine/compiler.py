@@ -5,6 +5,7 @@ whose globals are the steps, so each copy is named after its model and a digest 
 """
 
 import hashlib
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -18,8 +19,10 @@ from cuelab.modelcore.contract import Model
 from cuelab.modelcore.engine import lanes, loop
 from cuelab.modelcore.engine.maths import OPTIONS, first, step
 from cuelab.modelcore.models import SHIPPED
+from cuelab.modelcore.own_kernel import OwnKernel
 
 MODELCORE = Path(__file__).resolve().parents[1]
+_building = threading.Lock()
 
 
 def width_for(model: Model, sets: int) -> int:
@@ -35,25 +38,33 @@ def compiling() -> bool:
     return False
 
 
-@cache
 def kernel(model: Model, width: int) -> Callable[..., None]:
+    with _building:  # threads that each built their own would each compile it
+        return _kernel(model, width)
+
+
+@cache
+def _kernel(model: Model, width: int) -> Callable[..., None]:
+    if model not in SHIPPED.values():
+        # A user's model may lean on code that the digest cannot see, so it is compiled afresh in each process.
+        return OwnKernel(model, width, _assemble)
+    copy = _assemble(model, width, {name: _jitted(function) for name, function in model.steps.items()})
+    copy.__qualname__ = f"{model.name}_{width}_{_source_digest(model.params.__module__)}"
+    return numba.njit(copy, nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+
+
+def _assemble(model: Model, width: int, steps: dict[str, Any]) -> FunctionType:
+    """A copy of the loop that calls `steps`, and stand-ins for those that the model lacks."""
     read = _reader(tuple(parameter.kind for parameter in model.own_parameters.values()))
     params = model.params
-    steps = {
-        "start": model.start,
-        "predict": model.predict,
-        "learn": model.learn,
-        "observe": model.observe or _ignore_answer,
-        "read_state": model.inner.read if model.inner else _no_state,
+    usual = {
+        "observe": _ignore_answer,
+        "read_state": _no_state,
         "unpack": lambda values, columns: params(*read(values, columns)),
         "zero": _zero_lanes if width > 1 else _zero,
     }
-    names = vars(loop) | {name: _jitted(function) for name, function in steps.items()} | {"WIDTH": width}
-    copy = FunctionType(loop.trial_loop.__code__, names)
-    copy.__qualname__ = f"{model.name}_{width}_{_source_digest(params.__module__)}"
-    # A user's model may lean on code that the digest cannot see, so it is compiled afresh in each process.
-    shipped = model in SHIPPED.values()
-    return numba.njit(copy, nogil=True, cache=shipped, error_model="numpy", fastmath={"contract"})
+    names = vars(loop) | {name: _jitted(function) for name, function in usual.items()} | steps | {"WIDTH": width}
+    return FunctionType(loop.trial_loop.__code__, names)
 
 
 @cache

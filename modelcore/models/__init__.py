@@ -7,6 +7,7 @@ from cuelab.modelcore.contract import Model
 from cuelab.modelcore.errors import check_choice
 
 MAIN = ("bayes", "flmp", "cmp", "exemplar", "alcove", "mixture")  # those that the two papers set against people
+BASELINE_NAMES = ("chance", "correct_answer", "last_outcome", "last_answer")
 
 
 def _find() -> dict[str, Model]:
@@ -29,3 +30,29 @@ def get(model: str | Model) -> Model:
         return model
     check_choice("model", model, _registered)
     return _registered[model]
+
+
+def own() -> list[str]:
+    """The names of the models that the user has registered."""
+    return [name for name in _registered if name not in SHIPPED]
+
+
+def register(model: Model) -> Model:
+    """Make your model known by its name, and show it in the dashboard. It replaces your earlier one of that name."""
+    if not isinstance(model, Model):
+        raise TypeError(f"register takes a Model, not {type(model).__name__}. For a file, use cuelab.models.load.")
+    if model.name in SHIPPED:
+        raise ValueError(f"cuelab has its own model named {model.name!r}. Give yours another name.")
+    if model.name in BASELINE_NAMES:
+        raise ValueError(f"Comparisons have a baseline named {model.name!r}. Give your model another name.")
+    for other in _registered.values():
+        if other.title == model.title and other.name != model.name:  # menus and legends tell models apart by title
+            raise ValueError(f"{other.name} already has the title {model.title!r}. Give {model.name} another.")
+    _registered[model.name] = model
+    return model
+
+
+def unregister(name: str) -> None:
+    """Forget a model of your own."""
+    check_choice("model of your own named", name, own())
+    del _registered[name]
