@@ -1,8 +1,15 @@
-"""Writing files so that a crash never leaves half of one."""
+"""Where cuelab keeps files, and writing them so that a crash never leaves half of one."""
 
 import os
 import uuid
 from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    """For what can be made again."""
+    return Path(os.environ.get("CUELAB_CACHE") or platformdirs.user_cache_path("cuelab", appauthor=False))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,7 +1,6 @@
 """Four public sets of people's answers. They are under the GPL, so they are downloaded and never shipped."""
 
 import os
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,10 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import platformdirs
 
-from cuelab.datasets.disk import write_atomically
-from cuelab.datasets.reading import read
+from cuelab.datasets.disk import cache_folder, write_atomically
+from cuelab.datasets.reader import read
+from cuelab.datasets.reader.formats import tables_in
+from cuelab.datasets.reader.limits import Budget
 from cuelab.modelcore import work
 from cuelab.modelcore.errors import DataError, check_choice
 from cuelab.modelcore.patterns import cue_table
@@ -113,12 +113,14 @@ def load(name: str) -> Trials:
 @lru_cache(maxsize=len(PUBLIC))
 def _parse(name: str, file: Path) -> Trials:
     source = PUBLIC[name]
-    tidy = _cache_folder() / f"{name}-{source.sha256[:12]}-{__version__}.csv"
+    tidy = cache_folder() / f"{name}-{source.sha256[:12]}-{__version__}.csv"
     if not tidy.exists():  # the largest original takes ten seconds to decode
         with work.progress(f"Reading {name}"):
-            write_atomically(tidy, source.tidy(_decode(file)).to_csv(index=False).encode())
+            (raw,) = tables_in(file.read_bytes(), file.name, Budget()).values()
+            write_atomically(tidy, source.tidy(raw.reset_index(drop=True)).to_csv(index=False).encode())
     return replace(
         read(pd.read_csv(tidy)),
+        settings={},
         name=name,
         labels=source.labels,
         credit=f"{source.citation}. Licence: {LICENCE}.",
@@ -126,24 +128,11 @@ def _parse(name: str, file: Path) -> Trials:
     )
 
 
-def _decode(file: Path) -> pd.DataFrame:
-    import rdata  # slow to import, and seldom needed
-
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Missing constructor")  # for tidyverse attributes, which hold no data
-        (raw,) = rdata.read_rda(file).values()
-    return raw.reset_index(drop=True)
-
-
-def _cache_folder() -> Path:
-    return platformdirs.user_cache_path("cuelab", appauthor=False)
-
-
 def _fetch(name: str) -> Path:
     import pooch
 
     source, url = PUBLIC[name], f"{HOST}/{PUBLIC[name].path}"
-    file = Path(os.environ.get("CUELAB_DATA") or _cache_folder()).expanduser() / f"{name}.rda"
+    file = Path(os.environ.get("CUELAB_DATA") or cache_folder()).expanduser() / f"{name}.rda"
     if file.exists():
         if pooch.file_hash(str(file)) != source.sha256:
             raise DataError(f"{file.name} in the data folder fails its checksum. Remove it, and it is fetched afresh.")

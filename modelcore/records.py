@@ -23,6 +23,11 @@ class Record:
     def title(self) -> str:
         raise NotImplementedError
 
+    @property
+    def note(self) -> str:
+        """What to know when reading the result."""
+        return ""
+
     def to_frame(self) -> pd.DataFrame:
         raise NotImplementedError
 
@@ -39,8 +44,8 @@ class Record:
         return self.to_frame()
 
     def __repr__(self) -> str:
-        return f"{self.title}\n{self._preview().to_string(max_rows=30, max_cols=14, index=False)}"
+        return f"{self.title}\n{self._preview().to_string(max_rows=30, max_cols=14, index=False)}\n{self.note}".strip()
 
     def _repr_html_(self) -> str:
         table = self._preview().to_html(max_rows=30, max_cols=14, index=False, border=0, float_format="{:.4g}".format)
-        return f"<p><b>{escape(self.title)}</b></p>{table}"
+        return f"<p><b>{escape(self.title)}</b></p>{table}<p style='white-space:pre-line'>{escape(self.note)}</p>"

@@ -155,6 +155,15 @@ class Trials(Record):
         runs = f"{len(self.runs):,} runs, " if len(self.runs) != people else ""
         return f"{self.name}: {people:,} {who}, {runs}{len(self):,} trials, {self.n_cues} cues"
 
+    @property
+    def report(self) -> str:
+        """What `read` inferred, and what it left out."""
+        return "\n".join(self.settings.get("report", ()))
+
+    @property
+    def note(self) -> str:
+        return self.report or self.credit
+
     def _preview(self) -> pd.DataFrame:
         return self.take([0]).to_frame().head(8)
 

@@ -103,7 +103,7 @@ def test_the_mixture_does_not_win_by_overfitting():
     comparison = cuelab.compare(["mixture", "cmp"], people)
     fitted = {name: fit.to_frame()["log_likelihood"].sum() for name, fit in comparison.fits.items()}
     assert fitted["mixture"] > fitted["cmp"] + 30 and comparison.to_frame()["model"][0] == "cmp"
-    assert "fewer than 10 people" in comparison.method
+    assert "fewer than 10 people" in comparison.note
 
 
 def test_baselines_and_agreement_by_hand():

@@ -5,7 +5,6 @@ from typing import Any
 
 from cuelab.components.plots import comparison, curves, information, uncertainty
 from cuelab.components.plots.chart import Chart
-from cuelab.components.plots.plot import Plot
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.analysis.information import Traces
 from cuelab.modelcore.errors import check_choice
@@ -61,5 +60,7 @@ def charts_of(result: Any) -> list[Chart]:
     return [chart(result) for chart in _kinds(result).values()]
 
 
-def plot_result(result: Any, kind: str | None = None, **options: Any) -> Plot:
+def plot_result(result: Any, kind: str | None = None, **options: Any) -> Any:
+    from cuelab.components.plots.plot import Plot  # files and reports need no Panel, which is slow to import
+
     return Plot(chart_of(result, kind, **options))

@@ -38,7 +38,7 @@ def ranking_chart(comparison: Comparison) -> Chart:
         if gap > limit:
             marks.append(Label(f"{gap:.2f} →", limit, row, style[0], baseline="middle"))
     y = categories([names[label] for label in table["model"]], downward=True)
-    note = f"Lower is better. Bars: ±1 standard error over people. Squares: baselines. {comparison.method}"
+    note = f"Lower is better. Bars: ±1 standard error over people. Squares: baselines. {comparison.note}"
     return Chart("Which model predicts best?", x, y, marks, note)
 
 

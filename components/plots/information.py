@@ -8,7 +8,7 @@ from cuelab.components.palette import MUTED, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Label, Line, level, shortened
 from cuelab.components.plots.curves import thinned
 from cuelab.modelcore.analysis.information import Traces
-from cuelab.modelcore.patterns import feature_names
+from cuelab.modelcore.patterns import Array, feature_names
 
 MOST_TRACES = 31
 MOST_COLUMNS = 600
@@ -26,6 +26,13 @@ def _abbreviated(names: tuple[str, ...]) -> list[str]:
 
 def _trial_axis(traces: Traces) -> Axis:
     return Axis(f"Trial (last of a window of {traces.window})", (traces.trial[0] - 0.5, traces.trial[-1] + 0.5))
+
+
+def feature_axis(names: list[str], orders: Array) -> Axis:
+    """Each feature's name if they are few, and otherwise each order's."""
+    ticks = {float(np.flatnonzero(orders == order).mean()): _order_name(order) for order in np.unique(orders)}
+    named = {float(f): shortened(name) for f, name in enumerate(names)}
+    return Axis("Feature", (len(names) - 0.5, -0.5), named if len(names) <= 15 else ticks)
 
 
 def ceiling(*all_traces: Traces, chance: tuple[float, float]) -> float:
@@ -86,17 +93,12 @@ def heat_chart(
     """A row for each feature, grouped by how many cues it joins."""
     chance = chance or traces.chance
     top = top or ceiling(traces, chance=chance)
-    x, orders, count = _trial_axis(traces), traces.orders, len(traces.features)
-    if count <= 15:
-        ticks = {
-            float(f): name for f, name in enumerate(feature_names(_abbreviated(traces.data.cue_names), traces.order))
-        }
-    else:
-        ticks = {float(np.flatnonzero(orders == order).mean()): _order_name(order) for order in np.unique(orders)}
+    x, orders = _trial_axis(traces), traces.orders
+    y = feature_axis(feature_names(_abbreviated(traces.data.cue_names), traces.order), orders)
     levels = {0.0: "0", top: f"{top:g} bit", round(chance[0], 3): "chance", round(chance[1], 3): "chance peak"}
     values = traces.bits[:: -(-len(traces.trial) // MOST_COLUMNS)].T
     marks: list[Any] = [Heat("Bits", values, (0, top), levels, traces.features)]
     for edge in np.flatnonzero(np.diff(orders)) + 0.5:
         marks.append(Line("Next order", x.limits, [edge, edge], MUTED, width=1, key=""))
     note = f"{_note(traces)} Chance is {chance[0]:.2f} bits for one cell and {chance[1]:.2f} for the highest."
-    return Chart(title or traces.title, x, Axis("Feature", (count - 0.5, -0.5), ticks), marks, note.strip())
+    return Chart(title or traces.title, x, y, marks, note.strip())

@@ -66,7 +66,7 @@ class Comparison(Record):
         return f"Models compared on {self.data.title}"
 
     @property
-    def method(self) -> str:
+    def note(self) -> str:
         learned = f"learned from other people in {FOLDS} folds"
         stated = f"even over each range, since there are fewer than {FEWEST_TO_LEARN_FROM} people to learn one from"
         prior = learned if self.settings["prior"] == "learned" else stated

@@ -73,7 +73,12 @@ class Recovery(Record):
         squares = {
             f"{kind}_per_{level}": getattr(self, kind)(level) for level in LEVELS for kind in ("confusion", "inverse")
         }
-        return {"true_model_wins": self.to_frame(), "correlations": self.correlations(), **squares, "parameters": self.parameters}
+        return {
+            "true_model_wins": self.to_frame(),
+            "correlations": self.correlations(),
+            **squares,
+            "parameters": self.parameters,
+        }
 
 
 def recover(

@@ -4,7 +4,10 @@ from . import papers as papers
 from . import plots as plots
 from . import tasks as tasks
 from .components.dashboard import explore as explore
-from .datasets.reading import read as read
+from .components.reports.analysis import report as report
+from .datasets.reader import read as read
+from .datasets.saved import load as load
+from .datasets.saved import save as save
 from .modelcore.analysis.curves import learning_curve as learning_curve
 from .modelcore.analysis.information import information as information
 from .modelcore.analysis.information import traces as traces

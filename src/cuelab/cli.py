@@ -1,14 +1,23 @@
-"""The `cuelab` command."""
+"""The `cuelab` command. Nothing heavy is imported until a verb runs, so that `--help` is instant."""
 
-import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from cuelab.commands.parser import parser
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="cuelab", description="Models of how people learn categories.")
-    serve_parser = parser.add_subparsers(required=True).add_parser("serve", help="open the dashboard")
-    serve_parser.add_argument("--port", type=int, default=5006)
-    serve_parser.add_argument("--no-browser", action="store_true")
-    options = parser.parse_args()
-    from cuelab.components.server import serve
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = parser().parse_args(arguments)
+    try:
+        from cuelab.commands.running import run
 
-    serve(options.port, not options.no_browser)
+        run(options)
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to go on from the parts that were finished.", file=sys.stderr)
+        sys.exit(130)
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError) as error:
+        print(f"cuelab: {error}", file=sys.stderr)
+        sys.exit(2)

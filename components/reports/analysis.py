@@ -1,0 +1,80 @@
+"""The report of an analysis: its results, and a paragraph of methods written from what they record."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cuelab.components.reports.document import Document
+from cuelab.datasets.disk import write_atomically
+from cuelab.modelcore.contract import Model
+from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.inference.compare import Comparison
+from cuelab.modelcore.records import Record, __version__
+from cuelab.modelcore.trials import Trials
+
+GROUPS = {"run": "each run", "subject": "each person", "condition": "each condition", "pooled": "all the runs together"}
+PAPERS = (
+    "Friedman, Massaro, Kitzis & Cohen (1995). A comparison of learning models. Journal of Mathematical Psychology, 39.",
+    "Cohen & Schneidman (2013). High-order feature-based mixture models of classification learning predict "
+    "individual learning curves and enable personalized teaching. PNAS, 110.",
+)
+
+
+def _fit_method(fit: Fit) -> str:
+    space, settings = fit.objective.space, fit.settings
+    free = [f"{name} from {low:g} to {high:g}" for name, (low, high) in space.ranges().items()]
+    free += [f"its {space.direction}"] * bool(space.direction)
+    values = space.learner.values
+    fixed = [f"{name} = {value}" for name, value in values.items() if name not in space.free and value is not None]
+    how = "maximum likelihood" if settings["loss"] == "likelihood" else "least squares"
+    first, last = settings["trials"] or (None, None)
+    parts = [
+        f"{_cited(fit.model)} was fitted to {'the learning curve' if fit.objective.curve else GROUPS[fit.scope.by]} by {how}",
+        f"on trials {first or 1} to {last or 'the last'}" * bool(settings["trials"]),
+        {None: "", True: "on trials with feedback", False: "on trials without feedback"}[settings["feedback"]],
+        "with learning carried over between sessions" * settings["carry_over"],
+        f"varying {', '.join(free) or 'nothing'}",
+        f"with {', '.join(fixed)}",
+        f"and then set by hand to {dict(fit.moved)}" * bool(fit.moved),
+    ]
+    return ", ".join(filter(None, parts)) + "."
+
+
+def _cited(model: Model) -> str:
+    return f"{model.title} [{model.source}]" if model.source else model.title
+
+
+def methods(results: Sequence[Record]) -> str:
+    comparisons = [result for result in results if isinstance(result, Comparison)]
+    fits = [getattr(result, "fit", result) for result in results]
+    fits += [fit for comparison in comparisons for fit in comparison.fits.values()]
+    data = [getattr(each, "data", each) for each in (*results, *fits)]
+    seeds = sorted({result.seed for result in results})
+    sentences = [
+        *(f"The data were {each.title}. {each.credit}".strip() for each in data if isinstance(each, Trials)),
+        *(_fit_method(fit) for fit in fits if isinstance(fit, Fit)),
+        *(
+            f"{', '.join(map(_cited, each.models.values()))} were ranked by the log loss of their forecasts. {each.note} "
+            "Model frequencies and protected exceedance probabilities follow Stephan et al. (2009) and Rigoux et al. (2014)."
+            for each in comparisons
+        ),
+        f"All analyses used cuelab {__version__}, with seed {', '.join(map(str, seeds))}.",
+    ]
+    return " ".join(dict.fromkeys(sentences))
+
+
+def report_html(results: Sequence[Record], title: str = "cuelab analysis") -> str:
+    if not results or not all(isinstance(result, Record) for result in results):
+        raise TypeError("A report takes one or more results, such as trials, fits or a comparison.")
+    document = Document(title)
+    document.heading("Methods")
+    document.text(methods(results))
+    for result in results:
+        document.result(result)
+    document.heading("References")
+    document.text("\n".join(PAPERS), "note")
+    return document.html()
+
+
+def report(path: str | Path, *results: Record, title: str = "cuelab analysis") -> None:
+    """Write the results' plots and tables, and a paragraph of methods, as one self-contained HTML file."""
+    write_atomically(Path(path), report_html(results, title).encode())

@@ -1,0 +1,206 @@
+"""From a file's bytes to its tables. Each table's index is the row number that a spreadsheet would show."""
+
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import PurePath
+from typing import Any
+
+import pandas as pd
+
+from cuelab.datasets.reader.limits import Budget
+from cuelab.datasets.reader.roles import role_of
+from cuelab.modelcore import work
+from cuelab.modelcore.errors import DataError, listed
+
+Tables = dict[str, pd.DataFrame]  # by sheet name, which is empty where a file has no sheets
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]  # what spreadsheets and experiment software write
+MEASUREMENT = re.compile(r"(-?(0|[1-9]\d{0,8})(\.\d+)?)?")
+
+
+def _header_row(rows: Sequence[Sequence[Any]]) -> int | None:
+    """Titles and notes may come first. The header is the full row of words that names most of what trials have."""
+    cells = [[str(cell).strip() for cell in row if cell is not None and str(cell).strip()] for row in rows[:60]]
+    widest = max(map(len, cells), default=0)
+    full = [i for i, row in enumerate(cells) if row and len(row) >= 0.6 * widest]
+    worded = [i for i in full if 4 * sum(bool(MEASUREMENT.fullmatch(cell)) for cell in cells[i]) <= len(cells[i])]
+    named = {i: sum(role_of(cell) is not None for cell in cells[i]) for i in worded}
+    return max(named, key=named.__getitem__) if any(named.values()) else next(iter(full), None)
+
+
+def _named(body: pd.DataFrame, header: Sequence[Any], first_row: int) -> pd.DataFrame:
+    names = ["" if cell is None else str(cell) for cell in header] + [""] * (body.shape[1] - len(header))
+    return body.set_axis(names, axis=1).set_axis(pd.RangeIndex(first_row, first_row + len(body)))
+
+
+def _text(content: bytes, name: str, budget: Budget) -> Tables:
+    import charset_normalizer
+    import clevercsv
+
+    decoded = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=2, preemptive_behaviour=False
+    ).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise DataError(f"{name} is not a text table. Save it as CSV, in UTF-8.")
+    lines = io.StringIO(text[:SAMPLE_CHARACTERS], newline=None).readlines()
+    sample = "".join(lines[:SAMPLE_ROWS])
+    dialect = clevercsv.Sniffer().sniff("".join(lines[:40])[:20_000], delimiters=list(",;\t| "))
+    separator = (dialect and dialect.delimiter) or ","
+    options = {"delimiter": separator, "skipinitialspace": f"{separator} " in sample}
+    rows = list(csv.reader(io.StringIO(sample), **options))  # type: ignore[arg-type]
+    if (header := _header_row(rows)) is None:
+        return {}
+    body, width = rows[header + 1 :], max(map(len, rows))
+    budget.check("columns", width, name)
+    # Only plain numbers are parsed as numbers. The rest stay text, so that leading zeros survive.
+    samples = [{row[i] for row in body if i < len(row)} for i in range(width)]
+    measured = [any(seen) and all(map(MEASUREMENT.fullmatch, seen)) for seen in samples]
+    table = pd.read_csv(
+        io.BytesIO(decoded.output()),
+        header=None,
+        names=range(width),
+        skiprows=header + 1,
+        nrows=budget.most_rows(width),
+        dtype={i: "category" for i in range(width) if not measured[i]},
+        keep_default_na=False,
+        na_values=[""],
+        skip_blank_lines=False,
+        **options,
+    )
+    budget.spend_table(*table.shape, name)
+    return {"": _named(table, rows[header], header + 2)}
+
+
+def _excel(content: bytes, name: str, budget: Budget) -> Tables:
+    import openpyxl
+
+    budget.spend(
+        "unpacked bytes", sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()), name
+    )
+    tables = {}
+    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True):
+        sheet.reset_dimensions()  # some programs write the wrong ones
+        rows, source, width = [], sheet.iter_rows(values_only=True), 0
+        while some := list(islice(source, 500)):
+            work.checkpoint()
+            rows += some
+            width = max(width, *map(len, some))
+            budget.check("columns", width, name)
+            budget.check("cells", len(rows) * max(width, 1), name)
+            budget.check("rows", len(rows), name)
+        budget.spend_table(len(rows), width, name)
+        if (header := _header_row(rows)) is not None:
+            body = pd.DataFrame(rows[header + 1 :], dtype=object).reindex(columns=range(width))
+            tables[sheet.title] = _named(body, rows[header], header + 2)
+    return tables
+
+
+def _whole(table: pd.DataFrame, name: str, budget: Budget) -> pd.DataFrame:
+    budget.spend_table(*table.shape, name)
+    return _named(table, list(table.columns), 1)
+
+
+def _records(records: Any, name: str, budget: Budget) -> Tables:
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        return {}
+    budget.spend_table(len(records), len({key for record in records for key in record}), name)
+    table = pd.DataFrame(records, dtype=object).map(
+        lambda cell: json.dumps(cell) if isinstance(cell, list | dict) else cell
+    )
+    return {"": _named(table, list(table.columns), 1)}
+
+
+def _json(content: bytes, name: str, budget: Budget) -> Tables:
+    found = json.loads(content)
+    return _records(found.get("trials", found.get("data")) if isinstance(found, dict) else found, name, budget)
+
+
+def _json_lines(content: bytes, name: str, budget: Budget) -> Tables:
+    lines = [json.loads(line) for line in content.splitlines() if line.strip()]
+    return _records([record for line in lines for record in (line if isinstance(line, list) else [line])], name, budget)
+
+
+def _spss(content: bytes, name: str, budget: Budget) -> Tables:
+    import pyreadstat
+
+    about = pyreadstat.read_sav(io.BytesIO(content), metadataonly=True)[1]
+    budget.check("cells", (about.number_rows or 0) * about.number_columns, name)
+    most = budget.most_rows(about.number_columns)
+    table = pyreadstat.read_sav(
+        io.BytesIO(content), apply_value_formats=True, row_limit=min(most, about.number_rows or most)
+    )
+    return {"": _whole(table[0], name, budget)}
+
+
+def _parquet(content: bytes, name: str, budget: Budget) -> Tables:
+    from pyarrow import parquet
+
+    about = parquet.read_metadata(io.BytesIO(content))
+    budget.spend("unpacked bytes", sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)), name)
+    budget.check("rows", about.num_rows, name)
+    budget.check("cells", about.num_rows * about.num_columns, name)
+    # As dictionaries, a long text that is repeated takes its room only once.
+    table = parquet.read_table(io.BytesIO(content), read_dictionary=about.schema.names).to_pandas(ignore_metadata=True)
+    return {"": _whole(table.drop(columns="__index_level_0__", errors="ignore"), name, budget)}
+
+
+def _r_data(content: bytes, name: str, budget: Budget) -> Tables:
+    import rdata
+
+    opener: Any = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}.get(content[:2], lambda file: file)
+    content = opener(io.BytesIO(content)).read(budget.left["unpacked bytes"] + 1)
+    budget.spend("unpacked bytes", len(content), name)
+    if content[:2] not in (b"RD", b"X\n", b"A\n", b"B\n"):
+        raise DataError(f"{name} is not an R data file. Save the table with saveRDS or as CSV.")
+
+    def counted(expand: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        return lambda state: (budget.spend("cells", abs(int(state.value[0])), name), expand(state))[1]  # type: ignore[func-returns-value]
+
+    # R stores 1:n as three numbers, however large n is.
+    compact = {
+        key: counted(each) if b"compact" in key else each for key, each in rdata.parser.DEFAULT_ALTREP_MAP.items()
+    }
+    extension = ".rda" if content.startswith(b"RD") else ".rds"
+    found = rdata.conversion.convert(
+        rdata.parser.parse_data(content, altrep_constructor_dict=compact, extension=extension)
+    )
+    objects = found if isinstance(found, dict) else {"": found}
+    return {str(key): _whole(each, name, budget) for key, each in objects.items() if isinstance(each, pd.DataFrame)}
+
+
+READERS: dict[str, Callable[[bytes, str, Budget], Tables]] = {
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat"), _text),
+    **dict.fromkeys((".xlsx", ".xlsm"), _excel),
+    **dict.fromkeys((".sav", ".zsav"), _spss),
+    **dict.fromkeys((".rda", ".rdata", ".rds"), _r_data),
+    **dict.fromkeys((".jsonl", ".ndjson"), _json_lines),
+    ".json": _json,
+    ".parquet": _parquet,
+}
+
+
+def tables_in(content: bytes, name: str, budget: Budget) -> Tables:
+    kind = PurePath(name).suffix.lower()
+    if kind not in READERS:
+        raise DataError(f"cuelab does not read {name}. Save it as one of: {listed(READERS)}.")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)  # about styles and attributes, which hold no data
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # words among numbers are dealt with later
+            return READERS[kind](content, name, budget)
+    except (DataError, work.Cancelled):
+        raise
+    except Exception as error:  # each library has its own errors for a damaged file
+        cause = str(error).strip()[:200] or type(error).__name__
+        raise DataError(
+            f"{name} cannot be read as a {kind} file: {cause}. Check it, or save it again as CSV."
+        ) from error

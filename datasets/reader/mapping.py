@@ -1,0 +1,101 @@
+"""What a person has to say about their files, because it cannot be inferred."""
+
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from cuelab.datasets.disk import write_atomically
+from cuelab.modelcore.errors import DataError, listed
+
+FORMAT, VERSION = "cuelab mapping", 1
+MAX_BYTES = 1_000_000
+
+Names = str | list[str] | None
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """Whatever is left at None is inferred, and `[]` says that there is no such column. See docs/reading.md."""
+
+    rows: dict[str, Any] | None = None
+    files: Names = None
+    sheets: Names = None
+    subject: Names = None
+    condition: Names = None
+    session: Names = None
+    order: Names = None
+    cues: Names = None
+    patterns: dict[str, Any] | None = None
+    present: Names = None
+    outcome: Names = None
+    response: Names = None
+    correct: Names = None
+    labels: list[str] | None = None
+    keys: dict[str, Any] | None = None
+    keys_by: Names = None
+    missing: Names = None
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> "Mapping":
+        known = [field.name for field in fields(cls)]
+        for name in given:
+            if name not in known:
+                raise DataError(f"A mapping has no {name!r}. It has: {listed(known)}.")
+        return cls(**{name: _checked(name, value) for name, value in given.items() if value is not None})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {field.name: value for field in fields(self) if (value := getattr(self, field.name)) is not None}
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, "version": VERSION, **self.to_dict()}, indent=2, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, content: str | bytes) -> "Mapping":
+        if len(content) > MAX_BYTES:
+            raise DataError("That is too large to be a mapping: the limit is 1 MB.")
+        try:
+            given = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise DataError(f"The mapping is not valid JSON: {error}.") from None
+        if not isinstance(given, dict) or given.pop("format", FORMAT) != FORMAT:
+            raise DataError("That file is not a cuelab mapping. Save one from the Data page or with data.mapping.save.")
+        if given.pop("version", VERSION) != VERSION:
+            raise DataError("That mapping was saved by a later version of cuelab. Upgrade cuelab to use it.")
+        return cls.of(given)
+
+    def save(self, path: str | Path) -> None:
+        write_atomically(Path(path), self.to_json().encode())
+
+
+def as_list(names: Any) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in ("rows", "patterns", "keys"):
+        if not isinstance(value, dict):
+            example = {"rows": "{'task': 'choice'}", "patterns": "{1: '1000'}", "keys": "{'f': 'Rain', 'j': 'Sun'}"}
+            raise DataError(f"{name} must be a dictionary, as in {name}={example[name]}.")
+        return {str(key): _plain(name, each, nested=True) for key, each in value.items()}
+    value = _plain(name, value)
+    texts = [str(each) for each in value] if isinstance(value, list) else str(value)
+    if name == "labels" and (
+        isinstance(texts, str) or len({text.casefold() for text in texts}) != 2 or len(texts) != 2
+    ):
+        raise DataError("labels must be the two categories, 0 first, as in labels=['Rain', 'Sun'].")
+    if name in ("outcome", "response", "correct", "keys_by") and len(as_list(texts)) > 1:
+        raise DataError(f"{name} takes one column, not {listed(texts)}.")
+    return texts
+
+
+def _plain(name: str, value: Any, nested: bool = False) -> Any:
+    """The value as JSON would hold it."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if nested and isinstance(value, dict):
+        return {str(key): _plain(name, each) for key, each in value.items()}
+    if isinstance(value, list | tuple | range) and all(isinstance(each, str | int | float) for each in value):
+        return list(value)
+    if not isinstance(value, str | int | float):
+        raise DataError(f"{name} takes text, numbers or lists of them, not {type(value).__name__}.")
+    return value

@@ -1,0 +1,62 @@
+"""The names that people and their software give to each kind of column."""
+
+import re
+from functools import lru_cache
+
+# For each role, the names that make it plausible, and then those that count only when none of the first is there.
+NAMES = {
+    "subject": (
+        "subject subj sub sid participant ppt ppn pp pid person vp subjectid subjid subid participantid subjectnr "
+        "subjectno subjectnumber subjectnum participantnumber participantprivateid participantpublicid",
+        "id prolificpid prolificid workerid runid",
+    ),
+    "condition": ("condition cond", "group"),
+    "session": ("session sess ses sessionnumber sessionnr", "visit"),
+    "order": (
+        "trial trialnumber trialnum trialno trialnr trialn trialid ntrial",
+        "trialindex .thisn onset",
+    ),
+    "outcome": (
+        "outcome category cat feedback correctanswer correctresponse correctresp corrans corrresp correctkey "
+        "correctcategory truecategory truelabel .cresp",
+        "label truth target weather disease class",
+    ),
+    "response": (
+        "response resp choice answer givenanswer keypress .keys .resp",
+        "key guess prediction decision",
+    ),
+    "correct": ("correct acc accuracy iscorrect corr .corr .acc", ""),
+    "stimulus": ("stimulus stim pattern cues features cards", "image img picture item"),
+}
+CUE_STEMS = ("f", "x", "c", "s", "d", "cue", "card", "feature", "feat", "dim", "dimension", "symptom", "stim", "bit")
+NOT_CUES = re.compile(
+    r"(^|[^a-z])(rt|rts|time|timeout|timed|latency|duration|onset|date|timestamp|block|phase|run|age|sex|gender|index|"
+    r"notes?|comments?|remarks?|confidence|score|points|correct|incorrect|error|practice|hand|unnamed|"
+    r"reactiontime|responsetime)([^a-z]|$)|\.this"
+)
+
+
+def plain(name: str) -> str:
+    """A name without case, spaces, punctuation or a unit in brackets."""
+    return re.sub(r"\(.*?\)|[\W_]", "", name.casefold())
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> tuple[str, int] | None:
+    """The role that a column's name suggests, and 0 for a strong hint or 1 for a weak one."""
+    forms = {plain(name[:200]), *(["." + plain(name.rpartition(".")[2][:200])] if "." in name else [])}
+    for role, tiers in NAMES.items():
+        for tier, names in enumerate(tiers):
+            if forms & set(names.split()):
+                return role, tier
+    return None
+
+
+def numbered(name: str) -> tuple[str, int] | None:
+    """The stem and number of a name such as "Cue 3"."""
+    found = re.fullmatch(r"(\D+)(\d{1,3})", plain(name[:200]))
+    return (found[1], int(found[2])) if found else None
+
+
+def known_not_to_be_a_cue(name: str) -> bool:
+    return bool(NOT_CUES.search(name.casefold())) or role_of(name) is not None

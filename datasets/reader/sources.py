@@ -1,0 +1,93 @@
+"""Finding the files that a source stands for, and their tables."""
+
+import fnmatch
+import glob
+import os
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+import pandas as pd
+from natsort import natsorted
+
+from cuelab.datasets.reader.formats import READERS, tables_in
+from cuelab.datasets.reader.limits import Budget
+from cuelab.modelcore import work
+from cuelab.modelcore.errors import DataError, listed
+
+
+class Upload(NamedTuple):
+    """A file that is already in memory. Its name is only a label, and is never opened."""
+
+    name: str
+    content: bytes
+
+
+class Part(NamedTuple):
+    """One table, and where it is from."""
+
+    file: str
+    sheet: str
+    table: pd.DataFrame
+
+    @property
+    def name(self) -> str:
+        return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
+
+
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    forms = {name.casefold(), PurePosixPath(name).name.casefold()}
+    return any(
+        form == each.casefold() or fnmatch.fnmatchcase(form, each.casefold()) for form in forms for each in patterns
+    )
+
+
+def _paths(source: str | os.PathLike[str]) -> list[Path]:
+    path = Path(source).expanduser()
+    if path.is_file():
+        return [path]
+    if path.is_dir():
+        inside = [each for each in path.rglob("*") if each.suffix.lower() in READERS]
+        # Hidden files, and the lock files that Excel keeps beside an open workbook
+        found = [
+            each for each in inside if not any(part.startswith((".", "~$")) for part in each.relative_to(path).parts)
+        ]
+    else:
+        found = [Path(each) for each in glob.glob(str(path), recursive=True)]  # noqa: PTH207
+    if not (found := [each for each in found if each.is_file()]):
+        raise DataError(f"There is no data file at {source}. Check the path.")
+    return found
+
+
+def parts_of(source: Any, files: Sequence[str] = ()) -> list[Part]:
+    """The tables of a DataFrame, file, folder or glob, or of a list of those, in the natural order of their names."""
+    budget = Budget()
+    if isinstance(source, pd.DataFrame):
+        budget.spend_table(*source.shape, "The table")
+        table = source.reset_index(drop=all(name is None or name in source for name in source.index.names))
+        return [
+            Part("table", "", table.set_axis([str(name) for name in table.columns], axis=1).rename(lambda row: row + 1))
+        ]
+    items = list(source) if isinstance(source, list | tuple) and not isinstance(source, Upload) else [source]
+    if not items or not all(isinstance(item, str | os.PathLike | Upload) for item in items):
+        raise TypeError("cuelab.read takes a DataFrame, a file, a folder, a glob, or a list of files.")
+    paths = list(
+        dict.fromkeys(path.absolute() for item in items if not isinstance(item, Upload) for path in _paths(item))
+    )
+    root = os.path.commonpath([path.parent for path in paths]) if paths else ""
+    found: dict[str, Path | Upload] = {path.relative_to(root).as_posix(): path for path in paths}
+    found |= {item.name: item for item in items if isinstance(item, Upload)}
+    names = natsorted(name for name in found if not files or matches(name, files))
+    if not names:
+        raise DataError(f"No file matches files={listed(files)}. The files are: {listed(found)}.")
+    budget.spend("files", len(names), "This")
+    for name in names:
+        item = found[name]
+        budget.spend("bytes", len(item.content) if isinstance(item, Upload) else item.stat().st_size, name)
+
+    def load(name: str) -> list[Part]:
+        item = found[name]
+        tables = tables_in(item.content if isinstance(item, Upload) else item.read_bytes(), name, budget)
+        return [Part(name, sheet, table) for sheet, table in (tables or {"": pd.DataFrame()}).items()]
+
+    return [part for parts in work.in_turn(load, names, "Reading") for part in parts]

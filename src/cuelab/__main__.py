@@ -1,0 +1,3 @@
+from cuelab.cli import main
+
+main()

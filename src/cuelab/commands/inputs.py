@@ -1,0 +1,89 @@
+"""From the words of a command to data, tasks, models and parameters."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import cuelab
+from cuelab.datasets import public
+from cuelab.datasets.saved import SUFFIX
+from cuelab.modelcore import models
+from cuelab.modelcore.tasks.catalogue import TASKS, named_task
+from cuelab.modelcore.tasks.task import Task
+from cuelab.modelcore.trials import Trials
+
+
+def _pairs(words: list[str]) -> dict[str, str]:
+    for word in words:
+        if "=" not in word:
+            raise ValueError(f"Write {word!r} as NAME=VALUE.")
+    return dict(word.split("=", 1) for word in words)
+
+
+def _value(text: str) -> Any:
+    """A number, a range low:high, a list with commas, JSON, or else the text."""
+    if text[:1] not in "[{" and "," in text:
+        return [_value(each) for each in text.split(",")]
+    if text[:1] not in "[{" and ":" in text:
+        return tuple(_value(each) if each else None for each in text.split(":"))
+    for kind in (int, float, json.loads):
+        try:
+            return kind(text)
+        except ValueError:
+            pass
+    return text
+
+
+def values_of(words: list[str]) -> dict[str, Any]:
+    return {name: _value(text) for name, text in _pairs(words).items()}
+
+
+def parameters_of(options: Namespace, model: str) -> dict[str, Any]:
+    from cuelab.modelcore.learner import check_names
+
+    check_names(models.get(model), parameters := values_of(options.set))
+    return parameters
+
+
+def span_of(text: str | None) -> Any:
+    span = None if text is None else _value(text)
+    if text is not None and not (isinstance(span, tuple) and all(end is None or isinstance(end, int) for end in span)):
+        raise ValueError(f"--trials takes FIRST:LAST, as in 1:64 or 65:, not {text!r}.")
+    return span
+
+
+def models_of(text: str) -> list[str]:
+    return {"all": models.names(), "main": list(models.MAIN)}.get(text) or text.split(",")
+
+
+def _mapping_value(name: str, text: str) -> Any:
+    if text[:1] in "[{" and text:
+        try:
+            return json.loads(text)
+        except ValueError as error:
+            raise ValueError(f"--map {name} is not valid JSON: {error}.") from None
+    if name in ("rows", "keys"):
+        pairs = _pairs([each.replace(":", "=", 1) if "=" not in each else each for each in text.split(",")])
+        return {key: value.split("|") if "|" in value else value for key, value in pairs.items()}
+    return text.split(",") if "," in text else text or []
+
+
+def data_of(words: list[str], options: Namespace) -> Trials:
+    keywords = {name: _mapping_value(name, text) for name, text in _pairs(options.map).items()}
+    if len(words) == 1 and words[0] in public.PUBLIC and not Path(words[0]).is_file():
+        return public.load(words[0])
+    if len(words) == 1 and words[0].endswith(SUFFIX):
+        return cuelab.load(words[0]).data
+    return cuelab.read(words[0] if len(words) == 1 else words, options.mapping, **keywords)
+
+
+def design_of(words: list[str], options: Namespace) -> Task | Trials:
+    if len(words) > 1 or words[0] not in TASKS:
+        if options.task or not (words[0] in public.PUBLIC or Path(words[0]).exists() or "*" in words[0]):
+            raise ValueError(f"There is no task or file {words[0]!r}. The tasks are: {', '.join(TASKS)}.")
+        return data_of(words, options)
+    try:
+        return named_task(words[0], **values_of(options.task))
+    except TypeError as error:
+        raise ValueError(f"--task does not suit {words[0]}: {error}.") from None

@@ -1,0 +1,133 @@
+"""What each verb does. It gives its results, or prints for itself and gives none."""
+
+import sys
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import cuelab
+from cuelab.commands.inputs import models_of, parameters_of, span_of
+from cuelab.datasets.disk import write_atomically
+from cuelab.datasets.reader.mapping import Mapping
+from cuelab.modelcore import models as registry
+from cuelab.modelcore.conformance import ConformanceError
+from cuelab.modelcore.records import Record
+from cuelab.modelcore.trials import need_trials
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Record):
+    name: str
+    frame: pd.DataFrame
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.frame
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {self.name.lower(): self.frame}
+
+
+def serve(options: Namespace) -> list[Record]:
+    from cuelab.components.server import serve
+
+    serve(options.port, not options.no_browser)
+    return []
+
+
+def read(options: Namespace) -> list[Record]:
+    if options.save_mapping:
+        Mapping.of(options.data.settings.get("mapping", {})).save(options.save_mapping)
+    return [options.data]
+
+
+def simulate(options: Namespace) -> list[Record]:
+    return [cuelab.simulate(options.name, options.design, options.subjects, **_keywords(options))]
+
+
+def predict(options: Namespace) -> list[Record]:
+    chances = cuelab.predict(options.name, options.design, **_keywords(options))
+    return [Table("Predictions", need_trials(options.design).labelled().assign(prediction=chances))]
+
+
+def information(options: Namespace) -> list[Record]:
+    return [
+        Table("Information", cuelab.information(options.data, options.window)),
+        cuelab.traces(options.data, options.window),
+    ]
+
+
+def fit(options: Namespace) -> list[Record]:
+    found = cuelab.fit(
+        options.name,
+        cuelab.learning_curve(options.data) if options.curve else options.data,
+        by=options.by,
+        loss=options.loss,
+        trials=span_of(options.trials),
+        feedback=False if options.transfer else None,
+        carry_over=options.carry_over,
+        **_keywords(options),
+    )
+    further = {"intervals": found.intervals, "posterior": found.posterior, "groups": found.by_group}
+    further |= {"validation": found.validate, "trials": lambda: Table("Trials", found.by_trial())}
+    return [found, *(further[name]() for name in options.also)]  # type: ignore[operator]
+
+
+def forecast(options: Namespace) -> list[Record]:
+    chances = cuelab.forecast(options.name, options.data, population=options.population, **_keywords(options))
+    return [Table("Forecasts", options.data.labelled().assign(forecast=chances))]
+
+
+def compare(options: Namespace) -> list[Record]:
+    return [cuelab.compare(models_of(options.names), options.data, fits=not options.no_fits, seed=options.seed)]
+
+
+def recover(options: Namespace) -> list[Record]:
+    return [cuelab.recover(models_of(options.names), options.design, subjects=options.subjects, seed=options.seed)]
+
+
+def friedman(options: Namespace) -> list[Record]:
+    return [cuelab.papers.friedman_analysis(options.data, seed=options.seed)]
+
+
+def cohen(options: Namespace) -> list[Record]:
+    return [cuelab.papers.cohen_analysis(options.data, seed=options.seed, **parameters_of(options, "mixture"))]
+
+
+def reproduce(options: Namespace) -> list[Record]:
+    from cuelab.components.reports.reproduce import reproduction_report
+
+    paths = [Path(path) for path in options.output or ["reproduction.html"]]
+    if any(path.suffix != ".html" for path in paths):
+        raise ValueError("reproduce writes an HTML report. Give a file name that ends in .html.")
+    page = reproduction_report(options.seed)
+    for path in paths:
+        write_atomically(path, page.encode())
+        print(f"Wrote {path}", file=sys.stderr)
+    return []
+
+
+def check(options: Namespace) -> list[Record]:
+    for name in models_of(options.checked) if options.checked else registry.own() or registry.names():
+        try:
+            print(f"{name} passes all {len(cuelab.check_model(name))} checks.")
+        except ConformanceError as error:
+            raise ValueError(str(error)) from None
+    return []
+
+
+def models(options: Namespace) -> list[Record]:
+    from cuelab.components.reference import model_reference
+
+    print(model_reference(), end="")
+    return []
+
+
+def _keywords(options: Namespace) -> dict[str, Any]:
+    return {"seed": options.seed, **parameters_of(options, options.name)}
