@@ -1,11 +1,12 @@
 """Text and tables as HTML, for pages and reports. Everything that comes in is escaped."""
 
+from collections.abc import Iterable, Mapping
 from html import escape
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
 
-MOST_ROWS = 200
 WORDS = {"aic": "AIC", "bic": "BIC", "rmsd": "RMSD", "se": "SE", "holm": "(Holm)"}
 
 
@@ -14,28 +15,41 @@ def paragraph(text: str, kind: str = "") -> str:
 
 
 def heading_of(name: str) -> str:
-    """The name of a table or a column in words, as in "Log loss SE"."""
+    """The name of a table or a column in words, as in "Log loss SE". A symbol such as c keeps its case."""
     words = " ".join(WORDS.get(word, word) for word in name.split("_"))
     return words if len(name.split("_")[0]) <= 2 else words[0].upper() + words[1:]
 
 
-def _cells(column: pd.Series) -> list[str]:
+def _cells(column: pd.Series, specification: str | None) -> list[str]:
     if column.dtype.kind != "f":
         return ["–" if pd.isna(value) is True else escape(str(value)) for value in column]
-    sizes = np.abs(column[np.isfinite(column)])
-    # One number of decimals down a column makes it easy to compare, unless that would hide the small values.
-    decimals = 0 if (sizes % 1 == 0).all() else 1 if sizes.median() >= 100 else 2 if sizes.median() >= 10 else 4
-    return [
-        "–" if np.isnan(value) else f"{value:.1e}" if 1e-99 < abs(value) < 5e-5 else f"{value:,.{decimals}f}"
-        for value in column.to_numpy(float, na_value=np.nan)
+    values = column.to_numpy(float, na_value=np.nan)
+    sizes = np.abs(values[np.isfinite(values)])
+    # One number of decimals down a column makes it easy to compare.
+    usual = 0 if (sizes % 1 == 0).all() else 1 if np.median(sizes) >= 100 else 2 if np.median(sizes) >= 10 else 4
+    forms = [specification or (".1e" if 0 < abs(value) < 5e-5 else f",.{usual}f") for value in values]
+    return ["–" if np.isnan(value) else format(value, form) for value, form in zip(values, forms, strict=True)]
+
+
+def table_markup(
+    frame: pd.DataFrame,
+    *,
+    most: int = 200,
+    as_written: bool = False,
+    formats: Mapping[str, str] | None = None,
+    marked: Iterable[bool] | None = None,
+) -> str:
+    """`as_written` leaves the columns' names alone. `formats` are by column, as ".1f". `marked` rows are tinted."""
+    formats, head, columns = formats or {}, [], []
+    for name, column in frame.head(most).items():
+        kind = ' class="number"' if name in formats or column.dtype.kind in "fi" else ""
+        head.append(f'<th scope="col"{kind}>{escape(str(name) if as_written else heading_of(str(name)))}</th>')
+        columns.append([f"<td{kind}>{cell}</td>" for cell in _cells(column, formats.get(name))])
+    tints = repeat(False) if marked is None else marked
+    rows = [
+        ("<tr class=marked>" if tint else "<tr>") + "".join(cells)
+        for tint, *cells in zip(tints, *columns, strict=False)
     ]
-
-
-def table_markup(frame: pd.DataFrame, most: int = MOST_ROWS, as_written: bool = False) -> str:
-    """With `as_written`, the columns' names are the user's, and are left as they are."""
-    names = [str(name) if as_written else heading_of(str(name)) for name in frame.columns]
-    columns = [_cells(column) for _, column in frame.head(most).items()]
-    head = "".join(f"<th>{escape(name)}</th>" for name in names)
-    rows = "".join(f"<tr><td>{'</td><td>'.join(cells)}</td></tr>" for cells in zip(*columns, strict=True))
-    more = paragraph(f"The first {most} of {len(frame):,} rows.", "note") if len(frame) > most else ""
-    return f'<div class="table" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>{more}'
+    table = f"<table><thead><tr>{''.join(head)}</tr></thead><tbody>{'</tr>'.join(rows[:most])}</tbody></table>"
+    more = paragraph(f"The first {most:,} of {len(frame):,} rows.", "note") if len(frame) > most else ""
+    return f'<div class="table" tabindex="0">{table}</div>{more}'

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 import panel as pn
 
+from cuelab.components.markup import heading_of, paragraph, table_markup
 from cuelab.components.plots import charts_of
 from cuelab.components.plots.chart import Chart
 from cuelab.components.plots.plot import Plot
-from cuelab.components.widgets.layout import box, card, fold, grid, html, paragraph, table_markup
+from cuelab.components.widgets.layout import box, card, fold, grid, html
 from cuelab.modelcore.records import Record
 
 SHOWN_OPEN = 25  # rows; a longer table starts folded
@@ -45,10 +46,6 @@ class Shown(NamedTuple):
         return cls(result, charts_of(result), result.tables())
 
 
-def heading_of(name: str) -> str:
-    return name[0].upper() + name[1:].replace("_", " ")
-
-
 def result_cards(results: Sequence[Shown]) -> list[Any]:
     cards = []
     for result, charts, tables in results:
@@ -63,5 +60,6 @@ def result_cards(results: Sequence[Shown]) -> list[Any]:
             else fold(heading_of(name), lambda name=name, frame=frame: [Table(heading_of(name), frame)])  # type: ignore[misc]
             for i, (name, frame) in enumerate(tables.items())
         ]
-        cards += [grid(*plots), card(html(paragraph(result.title, "note")), *parts)][not plots :]
+        about = "".join(paragraph(line, "note") for line in (result.title, *result.note.splitlines()))
+        cards += [grid(*plots), card(html(about), *parts)][not plots :]
     return cards

@@ -2,52 +2,64 @@
 
 import io
 import sqlite3
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cuelab.datasets.disk import cache_folder
+from cuelab.datasets.fingerprint import fingerprint
+from cuelab.modelcore import work
 
 KEPT_FOR = 30 * 24 * 3600  # seconds
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS parts (job TEXT, call INTEGER, part INTEGER, at REAL, arrays BLOB, PRIMARY KEY (job, call, part));
+CREATE TABLE IF NOT EXISTS parts (key TEXT PRIMARY KEY, at REAL, arrays BLOB);
 """
 
 
 class Journal:
-    """`job` is a digest of everything that the results depend on."""
+    """A part is known by a digest of its inputs and of the code, so what is recalled is never stale."""
 
-    def __init__(self, database: sqlite3.Connection, job: str) -> None:
-        self._database, self._job, self._call = database, job, 0
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self._lock = database, threading.Lock()
+        self._code = fingerprint([file.read_bytes() for file in sorted(Path(work.__file__).parent.rglob("*.py"))])
+        self.keys: list[str] = []
+        self.recalled = 0
 
-    def kept(self) -> int:
-        return int(self._database.execute("SELECT count(*) FROM parts WHERE job = ?", [self._job]).fetchone()[0])
+    def key(self, function: Callable[..., Any], item: Any) -> str | None:
+        if key := fingerprint([self._code, function, item]):
+            self.keys.append(key)
+        return key
 
-    def begin(self) -> dict[int, Any]:
-        self._call += 1
-        query = "SELECT part, arrays FROM parts WHERE job = ? AND call = ?"
-        stored = {
-            part: np.load(io.BytesIO(blob)) for part, blob in self._database.execute(query, [self._job, self._call])
-        }
-        return {part: each["only"] if "only" in each else tuple(each.values()) for part, each in stored.items()}
+    def recall(self, key: str) -> Any | None:
+        with self._lock:
+            found = self._database.execute("SELECT arrays FROM parts WHERE key = ?", [key]).fetchone()
+        if found is None:
+            return None
+        self.recalled += 1
+        arrays = np.load(io.BytesIO(found[0]), allow_pickle=False)
+        return arrays["only"] if "only" in arrays else tuple(arrays.values())
 
-    def keep(self, index: int, result: Any) -> None:
+    def keep(self, key: str, result: Any) -> None:
         buffer = io.BytesIO()
         np.savez(buffer, *result) if isinstance(result, tuple) else np.savez(buffer, only=result)
-        row = [self._job, self._call, index, time.time(), buffer.getvalue()]
-        self._database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?)", row)
+        with self._lock:
+            self._database.execute("REPLACE INTO parts VALUES (?, ?, ?)", [key, time.time(), buffer.getvalue()])
 
 
 @contextmanager
-def journal_of(job: str) -> Iterator[Journal]:
-    """The job's parts are forgotten if the block ends well."""
+def journal() -> Iterator[Journal]:
+    """Its parts are forgotten if the block ends well."""
     cache_folder().mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(cache_folder() / "journal-1.sqlite", timeout=60, isolation_level=None)) as database:
+    path = cache_folder() / "journal-1.sqlite"
+    with closing(sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)) as database:
         database.executescript(SCHEMA)
-        yield Journal(database, job)
-        database.execute("DELETE FROM parts WHERE job = ? OR at < ?", [job, time.time() - KEPT_FOR])
+        yield (opened := Journal(database))
+        database.executemany("DELETE FROM parts WHERE key = ?", [[key] for key in opened.keys])
+        database.execute("DELETE FROM parts WHERE at < ?", [time.time() - KEPT_FOR])

@@ -123,11 +123,11 @@ def restore_task(about: dict[str, Any] | None) -> Task | None:
     if about is None:
         return None
     if "table" in about:
-        return diagnosis(**about | {"drift_to": restore_task(about["drift_to"])})
+        about["drift_to"] = restore_task(about["drift_to"])
+        return diagnosis(**about)
     names, (zero, one) = tuple(map(str, about["cue_names"])), map(str, about["labels"])
     counts = np.array(about["counts"], np.int64).reshape(2 ** len(names[:11]), 2)
     if counts.min() < 0 or not 0 < counts.sum() <= 100_000 or counts.max() > 100_000:
         raise ValueError("wrong task")
-    return FixedBlocks(
-        **about | {"name": str(about["name"]), "cue_names": names, "labels": (zero, one), "counts": counts}
-    )
+    about.update(name=str(about["name"]), cue_names=names, labels=(zero, one), counts=counts)
+    return FixedBlocks(**about)

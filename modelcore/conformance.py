@@ -80,7 +80,9 @@ def learns_from_experience(model: Model) -> None:
     space, rows = _across_ranges(model, first, 8)
     chances = [run.chances(space.learner, rows[None], each.sequences, np.arange(1)) for each in (first, other)]
     advice = "`learn` must change the state in place, as in `w += ...`, and not `w = w + ...`."
-    _demand(not np.array_equal(*chances), f"Other outcomes and answers give the same predictions. {advice}")
+    _demand(
+        not np.array_equal(chances[0], chances[1]), f"Other outcomes and answers give the same predictions. {advice}"
+    )
 
 
 def repeatable_from_a_seed(model: Model) -> None:

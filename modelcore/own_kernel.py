@@ -95,8 +95,8 @@ class OwnKernel:
         own_states = np.zeros((lengths[job] if len(states) else 0, states.shape[1], 1))
         cues = trials.cues.copy()
         cues.flags.writeable = False
-        steps = {name: self._explaining(name, step) for name, step in self._model.frozen_steps.items()}
-        steps = {"observe": lambda *_: None, "unpack": self._unpack, "zero": float} | steps
+        steps: dict[str, Any] = {"observe": lambda *_: None, "unpack": self._unpack, "zero": float}
+        steps |= {name: self._explaining(name, step) for name, step in self._model.frozen_steps.items()}
         outputs = (np.empty((1, 1, 1)), np.empty((0, 1, 1)), own_states)
         with np.errstate(all="ignore"):
             plain = self._assemble(self._model, 1, steps)

@@ -4,6 +4,7 @@ import importlib
 from dataclasses import dataclass, field
 from html import escape
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -34,6 +35,10 @@ class Record:
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table that the result holds, by name. The first is `to_frame()`."""
         return {"results": self.to_frame()}
+
+    def save(self, path: str | Path) -> None:
+        """Write the tables to a .xlsx file, a sheet each, or to a .csv file, with any further tables beside it."""
+        importlib.import_module("cuelab.datasets.export").save_tables(self.tables(), Path(path))
 
     def plot(self, *args: Any, **options: Any) -> Any:
         """A figure that a notebook shows."""

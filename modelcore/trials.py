@@ -148,6 +148,15 @@ class Trials(Record):
         frame["response"] = self.response.astype(int) if self.answered.all() and not self.stated else self.response
         return frame
 
+    def labelled(self) -> pd.DataFrame:
+        """As `to_frame()`, and with the categories' own names beside the 0s and 1s."""
+        frame, names = self.to_frame(), dict(enumerate(self.labels))
+        named = () if self.labels == ("0", "1") else ("outcome",) if self.stated else ("outcome", "response")
+        return frame.assign(**{f"{column}_label": frame[column].map(names) for column in named})
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"trials": self.labelled()}
+
     @property
     def title(self) -> str:
         people = self.runs["subject"].nunique()

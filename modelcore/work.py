@@ -3,6 +3,7 @@
 import inspect
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
@@ -18,6 +19,9 @@ from cuelab.modelcore.errors import check_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# joblib's remark on a job that was stopped
+warnings.filterwarnings("ignore", r"\d+ tasks .*(cancelled|not used)", UserWarning)
 
 MAX_WORKERS = 1024
 AS_FINISHED = "generator_unordered"

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from html import escape
 from typing import Any, NamedTuple
 
+from cuelab.components.markup import paragraph
 from cuelab.components.pages.task_controls import TaskControls
 from cuelab.components.palette import look
 from cuelab.components.plots.plot import swatch
 from cuelab.components.widgets.choices import ModelPicker
-from cuelab.components.widgets.layout import box, button, fold, html, on_change, paragraph
+from cuelab.components.widgets.layout import box, button, fold, html, on_change
 from cuelab.components.widgets.slider import Slider
 from cuelab.modelcore import decision, models
 from cuelab.modelcore.contract import Model

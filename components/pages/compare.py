@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from cuelab.components.markup import paragraph
 from cuelab.components.pages.analyses import ANALYSES, Request
 from cuelab.components.pages.page import Page
 from cuelab.components.pages.study import EXAMPLE, Study
 from cuelab.components.results import Shown, result_cards
 from cuelab.components.runner import Runner
-from cuelab.components.widgets.layout import box, button, card, html, on_change, paragraph, row, select, whole_number
+from cuelab.components.widgets.layout import box, button, card, html, on_change, row, select, whole_number
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore.inference.compare import Comparison
 from cuelab.modelcore.tasks.catalogue import TASKS, named_task

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cuelab.components.markup import paragraph, table_markup
 from cuelab.components.pages.page import Page
 from cuelab.components.pages.study import Selection, Study
 from cuelab.components.pages.tuner import Tuner
 from cuelab.components.plots.curves import overlay
 from cuelab.components.plots.plot import Plot
-from cuelab.components.widgets.layout import card, fold, html, paragraph, row, table_markup
+from cuelab.components.widgets.layout import card, fold, html, row
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore.fitting.result import Fit
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from cuelab.components.markup import paragraph
 from cuelab.components.pages.fits import StudyPage, toolbar
 from cuelab.components.pages.study import Selection, Study
 from cuelab.components.pages.tuner import Tuner
 from cuelab.components.plots.chart import Chart
 from cuelab.components.plots.information import ceiling, heat_chart, traces_chart
 from cuelab.components.plots.plot import Plot
-from cuelab.components.widgets.layout import grid, html, on_change, paragraph, select
+from cuelab.components.widgets.layout import grid, html, on_change, select
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore.analysis.information import Traces, traces
 from cuelab.modelcore.fitting.result import Fit

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from cuelab.components.widgets.layout import html, on_change, paragraph, row, select, text_input, whole_number
+from cuelab.components.markup import paragraph
+from cuelab.components.widgets.layout import html, on_change, row, select, text_input, whole_number
 from cuelab.components.widgets.slider import Slider
 from cuelab.modelcore.patterns import MAX_CUES
 from cuelab.modelcore.tasks.catalogue import TASKS, named_task

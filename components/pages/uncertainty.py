@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from cuelab.components.markup import paragraph
 from cuelab.components.pages.fits import StudyPage, toolbar
 from cuelab.components.pages.page import offer
 from cuelab.components.pages.study import Study
@@ -15,7 +16,7 @@ from cuelab.components.plots.plot import Plot
 from cuelab.components.plots.uncertainty import groups_chart, intervals_chart, surface_chart
 from cuelab.components.results import Table
 from cuelab.components.runner import Runner
-from cuelab.components.widgets.layout import card, grid, html, on_change, paragraph, row, select
+from cuelab.components.widgets.layout import card, grid, html, on_change, row, select
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import models
 from cuelab.modelcore.fitting.result import Fit

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from cuelab.components.plots import comparison, curves, information, uncertainty
+from cuelab.components.plots import comparison, curves, information, papers, uncertainty
 from cuelab.components.plots.chart import Chart
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.analysis.information import Traces
@@ -15,6 +15,7 @@ from cuelab.modelcore.inference.posterior import Posterior
 from cuelab.modelcore.inference.profiles import Intervals, Surface
 from cuelab.modelcore.inference.recovery import Recovery
 from cuelab.modelcore.inference.validation import Validation
+from cuelab.modelcore.papers.analysis import Analysis
 from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials
 
@@ -31,6 +32,7 @@ CHARTS: dict[type, dict[str, Any]] = {
     Groups: {"groups": uncertainty.groups_chart},
     Comparison: {"ranking": comparison.ranking_chart, "frequencies": comparison.frequency_chart},
     Validation: {"curves": comparison.validation_chart},
+    **papers.CHARTS,
     Recovery: {
         "confusion": comparison.confusion_chart,
         "inverse": partial(comparison.confusion_chart, inverse=True),
@@ -57,6 +59,8 @@ def charts_of(result: Any) -> list[Chart]:
         return comparison.recovery_charts(result)
     if isinstance(result, Intervals | Posterior | Groups):
         return [chart_of(result, parameter=name) for name in result.fit.objective.space.ranges()]
+    if isinstance(result, Analysis):  # each chart draws the table of its name
+        return [chart(result) for name, chart in _kinds(result).items() if len(result.frames[name])]
     return [chart(result) for chart in _kinds(result).values()]
 
 

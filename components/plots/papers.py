@@ -1,104 +1,203 @@
-"""The charts of the two papers' analyses. Each is named after the table that it draws."""
+"""Charts of the two papers' analyses. Each reads a table by name, so it serves a whole analysis and its piece alike."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import wraps
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cuelab.components.palette import INK, MUTED, series
-from cuelab.components.plots.chart import Axis, Chart, Heat, Line, Points, categories
-from cuelab.components.plots.information import feature_axis
+from cuelab.components.palette import INK, MUTED, look, series
+from cuelab.components.plots.chart import Axis, Chart, Heat, Line, Points, categories, level
+from cuelab.modelcore import models
 from cuelab.modelcore.analysis.agreement import BASELINES
+from cuelab.modelcore.analysis.curves import Z95
+from cuelab.modelcore.errors import check_choice
+from cuelab.modelcore.papers import cohen, friedman
 from cuelab.modelcore.papers.analysis import Analysis
-from cuelab.modelcore.papers.kinds import KINDS
+from cuelab.modelcore.papers.asymptotic import AsymptoticFits
+from cuelab.modelcore.papers.kinds import KINDS, Kinds
 
-MARKERS = ("circle", "diamond", "square", "triangle")
-MOST_RUNS = 120
+SHAPES = ("circle", "diamond", "square", "triangle")
+SCORED = {cohen.FITTED: "Answers fitted", cohen.HELD_OUT: "Second half, predicted"}
+MOST_NAMED_ROWS = 24
 
 
-def dots(table: pd.DataFrame, row: str, group: str, value: str, x: Axis, title: str, note: str) -> Chart:
-    """A line of the chart for each `row`, with a dot for each `group`, and a bar for any standard error."""
-    names, groups = list(table[row].unique()), table.groupby(group, sort=False)
+def title_of(name: str) -> str:
+    """A model, baseline or benchmark as a reader sees it."""
+    if name in models.names():
+        return models.get(name).title
+    return BASELINES.get(name, name[:1].upper() + name[1:])
+
+
+def _chart_of(table: str) -> Callable[[Callable[..., Chart]], Callable[..., Chart]]:
+    """Turn a chart of one table into a chart of a result, which says if it is simulated, or why it is empty."""
+
+    def decorate(draw: Callable[..., Chart]) -> Callable[..., Chart]:
+        @wraps(draw)
+        def chart(result: Analysis, **options: Any) -> Chart:
+            if result.frames[table].empty:
+                return Chart("Nothing to draw", Axis(ticks={}), Axis(ticks={}), note=" ".join(result.notes))
+            drawn = draw(result.frames[table], **options)
+            return replace(drawn, note=f"Simulated answers. {drawn.note}") if result.simulated else drawn
+
+        return chart
+
+    return decorate
+
+
+def _dots(
+    table: pd.DataFrame, row: str, value: str, by: str, error: str | None = None
+) -> tuple[Axis, Sequence[Points]]:
+    """A downward axis that names each `row`, and for each value of `by` its points, set a little apart."""
+    rows, groups = pd.Index(table[row].unique()), table.groupby(by, sort=False)
     marks = []
-    for i, (name, own) in enumerate(groups):
-        at = np.array([names.index(each) for each in own[row]]) + 0.6 * ((i + 0.5) / len(groups) - 0.5)
-        error = own.get(f"{value}_se")
-        span = None if error is None else (own[value] - error.fillna(0), own[value] + error.fillna(0))
-        marks.append(Points(str(name).replace("_", " "), own[value], at, series(i), MARKERS[i % 4], 9, x_range=span))
-    return Chart(title, x, categories([BASELINES.get(name, name) for name in names], downward=True), marks, note)
+    for index, (name, own) in enumerate(groups):
+        at = rows.get_indexer(own[row]) + (index - (len(groups) - 1) / 2) * min(0.22, 0.7 / len(groups))
+        x = own[value].to_numpy(float)
+        ends = (x - Z95 * own[error].to_numpy(), x + Z95 * own[error].to_numpy()) if error else None
+        style = (series(index), SHAPES[index % len(SHAPES)], 9)
+        marks.append(Points(str(name), x, at, *style, x_range=ends, details=list(own[row])))
+    return categories(list(rows), downward=True), marks
 
 
-def _note(result: Analysis, text: str) -> str:
-    return f"Simulated answers. {text}" if result.simulated else text
+def _upright(name: str, x: float, y: Axis, key: str | None = None) -> Line:
+    return Line(name, [x, x], y.limits, MUTED, "dotted", 1.0, key=key)
 
 
-def _rmsd_chart(name: str, title: str) -> Any:
-    def chart(result: Analysis) -> Chart:
-        table, note = result.frames[name], _note(result, "The benchmark is what binomial noise alone would leave.")
-        return dots(table, "model", "condition", "rmsd", Axis("RMSD", (0, 1.1 * table["rmsd"].max() or 1)), title, note)
-
-    return chart
-
-
-def _agreement_chart(name: str, title: str) -> Any:
-    def chart(result: Analysis) -> Chart:
-        note = _note(
-            result, "Held out: fitted to a run's first half, and scored on its second. Bars: ±1 standard error."
-        )
-        low = min(0.45, result.frames[name]["agreement"].min() - 0.05)
-        return dots(
-            result.frames[name], "predictor", "scored", "agreement", Axis("Agreement", (low, 1.01)), title, note
-        )
-
-    return chart
+def _around(label: str, values: Any, log: bool = False) -> Axis:
+    values = np.asarray(values, float)
+    low, high = values[np.isfinite(values)].min(), values[np.isfinite(values)].max()
+    margin = 0.08 * max(high - low, 0.1)
+    return Axis(label, (low / 1.6, high * 1.6) if log else (low - margin, high + margin), log=log)
 
 
-def priors_chart(result: Analysis) -> Chart:
-    table = result.frames["priors"]
-    features = table.drop_duplicates("feature")
-    shares = table["share"].to_numpy().reshape(-1, len(features))[:MOST_RUNS].T
-    heat = Heat(
-        "Share of the prior", shares, (0, max(0.1, round(float(shares.max()), 1))), rows=list(features["feature"])
-    )
-    y = feature_axis(list(features["feature"]), features["order"].to_numpy())
-    note = _note(
-        result, f"The mean square of each feature's two starting weights, for the first {shares.shape[1]} runs."
-    )
-    return Chart("Each person's prior, by feature", Axis("Run", (0.5, shares.shape[1] + 0.5)), y, [heat], note)
+def _rmsd_chart(table: pd.DataFrame, title: str, cells: str) -> Chart:
+    y, marks = _dots(table.assign(model=table["model"].map(title_of)), "model", "rmsd", "condition")
+    x = Axis(f"RMSD from {cells}", (0, 1.08 * max(table["rmsd"].max(), 0.01)))
+    return Chart(title, x, y, marks, "Lower is better. The benchmark is what binomial noise alone would leave.")
 
 
-def prior_by_order_chart(result: Analysis) -> Chart:
-    table = result.frames["prior_by_order"]
+@_chart_of("asymptotic")
+def asymptotic_chart(table: pd.DataFrame) -> Chart:
+    return _rmsd_chart(table, "Asymptotic fits", "each pattern's answer rate")
+
+
+@_chart_of("trial_by_trial")
+def trial_by_trial_chart(table: pd.DataFrame) -> Chart:
+    return _rmsd_chart(table, "Trial-by-trial fits", "each trial's share of answers")
+
+
+@_chart_of("weights")
+def weights_chart(table: pd.DataFrame) -> Chart:
+    y, marks = _dots(table, "cue", "weight", "condition")
+    optimal = [
+        Line("Optimal", [weight] * 2, [at - 0.12, at + 0.12], INK)
+        for points, (_, own) in zip(marks, table.groupby("condition", sort=False), strict=True)
+        for at, weight in zip(points.y, own["optimal"], strict=True)
+        if np.isfinite(weight)
+    ]
+    x = _around("Weight, in log odds", table[["weight", "optimal"]])
+    note = "For an optimal learner the base rate moves the constant alone."
+    return Chart("The CMP's asymptotic weights", x, y, [_upright("Zero", 0, y, ""), *optimal, *marks], note)
+
+
+@_chart_of("tests")
+def tests_chart(table: pd.DataFrame) -> Chart:
+    names = table["larger"].map(title_of) + " vs " + table["smaller"].map(title_of)
+    table = table.assign(test=names, ratio=table["chi_squared"] / table["df"])
+    y, marks = _dots(table, "test", "ratio", "condition")
+    x = _around("χ² per degree of freedom", [1, *table["ratio"]])
+    note = "Near 1, the larger model gains no more than its extra parameters would by chance."
+    return Chart("Likelihood-ratio tests", x, y, [_upright("Chance", 1, y), *marks], note)
+
+
+@_chart_of("stability")
+def stability_chart(table: pd.DataFrame) -> Chart:
+    names = table["model"].map(title_of) + ", " + table["parameter"].str.replace("_", " ")
+    table = table.assign(name=names, ratio=table["estimate"] / table["common"])
+    y, marks = _dots(table, "name", "ratio", "condition")
+    x = _around("Estimate ÷ the estimate for all conditions", [1, *table["ratio"]], log=True)
+    note = "A stable parameter stays near 1 in every condition."
+    return Chart("Stability of parameters", x, y, [_upright("Common value", 1, y), *marks], note)
+
+
+def _scores_chart(table: pd.DataFrame, title: str, score: str) -> Chart:
+    labels = {"agreement": "Share of answers agreed with", "log_loss": "Log loss per answer (lower is better)"}
+    check_choice("score", score, labels)
+    table = table.assign(predictor=table["predictor"].map(title_of), scored=table["scored"].map(SCORED))
+    y, marks = _dots(table, "predictor", score, "scored", f"{score}_se")
+    x = _around(labels[score], np.concatenate([table[score], *(np.ravel(points.x_range) for points in marks)]))
+    y = replace(y, ticks=dict(enumerate(table["predictor"].unique())))  # our own names, so in full
+    return Chart(title, x, y, marks, "Bars: 95% interval over people. The last four rows are baselines.")
+
+
+@_chart_of("agreement")
+def agreement_chart(table: pd.DataFrame, score: str = "agreement") -> Chart:
+    return _scores_chart(table, "The mixture beside the baselines", score)
+
+
+@_chart_of("orders")
+def orders_chart(table: pd.DataFrame, score: str = "agreement") -> Chart:
+    return _scores_chart(table, "Orders of the mixture", score)
+
+
+@_chart_of("priors")
+def priors_chart(table: pd.DataFrame) -> Chart:
+    features = list(table["feature"].unique())
+    shares, runs = table["share"].to_numpy().reshape(-1, len(features)), table.iloc[:: len(features)]
+    keys = ["subject", *(key for key in ("condition", "session") if runs[key].nunique() > 1)]
+    names = [", ".join(map(str, run)) for run in runs[keys].itertuples(index=False)]
+    y = categories(names, ", ".join(keys).capitalize())
+    y = replace(y, ticks=dict(list((y.ticks or {}).items())[:: -(-len(names) // MOST_NAMED_ROWS)]))
+    heat = Heat("Share of the prior", shares, (0, shares.max()), rows=names)
+    note = "A feature's share is its squared weight, averaged over the two categories. Each row adds up to 1."
+    return Chart("Each fitted prior, by feature", categories(features, "Feature"), y, [heat], note)
+
+
+@_chart_of("prior_by_order")
+def prior_by_order_chart(table: pd.DataFrame) -> Chart:
     means = table.groupby("order")[["share", "uniform_share"]].mean()
-    scatter = table["order"] - 1 + np.random.default_rng(0).uniform(-0.15, 0.15, len(table))
+    at, runs = means.index.to_numpy() - 1, len(table) // len(means)
+    apart = np.repeat((np.arange(runs) - (runs - 1) / 2) * 0.4 / runs, len(means))
     marks = [
-        Points("A run", scatter[:2000], table["share"][:2000], series(5), alpha=0.6),
-        Line("Mean", means.index - 1, means["share"], INK),
-        Line("A random prior", means.index - 1, means["uniform_share"], MUTED, "dashed"),
+        Line("No preference", at, means["uniform_share"], MUTED, "dashed", 1.2),
+        Line("Mean", at, means["share"], look("mixture").colour),
+        Points("One run", table["order"] - 1 + apart, table["share"], INK, size=6, alpha=0.45),
     ]
-    x = categories([str(order) for order in means.index], "Cues in the feature")
-    return Chart("Each person's prior, by order", x, Axis("Share of the prior", (0, 1.02)), marks, _note(result, ""))
+    x = categories([str(order) for order in means.index], "Cues joined in a feature")
+    note = "No preference: every feature has the same share, so an order's share follows its number of features."
+    return Chart("Fitted priors, by order", x, Axis("Share of the prior", (-0.02, 1.02)), marks, note)
 
 
-def kinds_chart(result: Analysis) -> Chart:
-    table = result.frames["kinds"]
-    marks = [
-        Points(f"{title} ({len(own)})", own["start"], own["end"], series(i), MARKERS[i], 9, 0.8)
-        for i, (kind, title) in enumerate(KINDS.items())
-        for own in [table[table["kind"] == kind]]
-    ]
-    x, y = (Axis(f"Accuracy at the {end}", (-0.02, 1.02)) for end in ("start", "end"))
-    return Chart(
-        "Kinds of learner", x, y, marks, _note(result, "The best of a flat, a ramped and a stepped curve, by BIC.")
-    )
+@_chart_of("kinds")
+def kinds_chart(table: pd.DataFrame) -> Chart:
+    x, y = Axis("Fitted accuracy at the start", (-0.03, 1.03)), Axis("Fitted accuracy at the end", (-0.03, 1.03))
+    marks: list[Any] = [level("Chance", 0.5, x)]
+    for index, (kind, title) in enumerate(KINDS.items()):
+        own = table[table["kind"] == kind]
+        style: dict[str, Any] = {"colour": series(index), "marker": SHAPES[index], "size": 9, "alpha": 0.8}
+        details = [f"subject {subject}" for subject in own["subject"]]
+        marks.append(Points(f"{title} ({len(own)})", own["start"], own["end"], details=details, **style))
+    return Chart("Kinds of learner", x, y, marks, "Each point is one run: a flat, ramped or stepped curve, by BIC.")
 
 
-CHARTS = {
-    "asymptotic": _rmsd_chart("asymptotic", "Asymptotic fits"),
-    "trial_by_trial": _rmsd_chart("trial_by_trial", "Trial-by-trial fits"),
-    "agreement": _agreement_chart("agreement", "How many answers does the mixture predict?"),
-    "orders": _agreement_chart("orders", "Which order predicts best?"),
-    "priors": priors_chart,
-    "prior_by_order": prior_by_order_chart,
-    "kinds": kinds_chart,
+_FRIEDMAN: dict[type, dict[str, Any]] = {
+    AsymptoticFits: {"asymptotic": asymptotic_chart, "weights": weights_chart},
+    friedman.TrialFits: {"trial_by_trial": trial_by_trial_chart},
+    friedman.RatioTests: {"tests": tests_chart},
+    friedman.Stability: {"stability": stability_chart},
+}
+_COHEN: dict[type, dict[str, Any]] = {
+    cohen.Agreement: {"agreement": agreement_chart},
+    cohen.Priors: {"priors": priors_chart, "prior_by_order": prior_by_order_chart},
+    cohen.Orders: {"orders": orders_chart},
+    Kinds: {"kinds": kinds_chart},
+}
+CHARTS: dict[type, dict[str, Any]] = {
+    **_FRIEDMAN,
+    **_COHEN,
+    friedman.FriedmanAnalysis: {kind: chart for charts in _FRIEDMAN.values() for kind, chart in charts.items()},
+    cohen.CohenAnalysis: {kind: chart for charts in _COHEN.values() for kind, chart in charts.items()},
 }

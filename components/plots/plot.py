@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from html import escape
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 import panel as pn
@@ -12,7 +13,9 @@ from cuelab.components.notebook import prepare_notebook
 from cuelab.components.palette import HEAT
 from cuelab.components.plots.canvas import Canvas
 from cuelab.components.plots.chart import Chart, Heat, Line, Points, shortened
+from cuelab.components.plots.static import render
 from cuelab.components.widgets.layout import box, card, html
+from cuelab.datasets.disk import write_atomically
 
 DASHES = {"solid": "", "dashed": "5 3", "dotted": "2 3", "dashdot": "6 2 2 2", "dotdash": "2 2 6 2"}
 MARKERS = {"circle": "●", "square": "■", "diamond": "◆", "triangle": "▲"}
@@ -50,6 +53,10 @@ class Plot(pn.viewable.Viewer):
         self._legend.object = f'<div class="legend">{keys}</div>'
         self._note.object = f'<p class="note">{escape(chart.note)}</p>'
         self._canvas.object = self.chart
+
+    def save(self, path: str | Path, size: tuple[float, float] = (6.5, 3.4)) -> None:
+        """Write the figure as .svg, .pdf or .png. `size` is in inches."""
+        write_atomically(Path(path), render(self.chart, Path(path).suffix[1:].lower(), size=size))
 
     def __panel__(self) -> Any:
         return self.card

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cuelab.components.reports.document import Document
 from cuelab.datasets.disk import write_atomically
+from cuelab.modelcore import work
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.inference.compare import Comparison
@@ -13,7 +14,8 @@ from cuelab.modelcore.trials import Trials
 
 GROUPS = {"run": "each run", "subject": "each person", "condition": "each condition", "pooled": "all the runs together"}
 PAPERS = (
-    "Friedman, Massaro, Kitzis & Cohen (1995). A comparison of learning models. Journal of Mathematical Psychology, 39.",
+    "Friedman, Massaro, Kitzis & Cohen (1995). A comparison of learning models. "
+    "Journal of Mathematical Psychology, 39.",
     "Cohen & Schneidman (2013). High-order feature-based mixture models of classification learning predict "
     "individual learning curves and enable personalized teaching. PNAS, 110.",
 )
@@ -26,9 +28,10 @@ def _fit_method(fit: Fit) -> str:
     values = space.learner.values
     fixed = [f"{name} = {value}" for name, value in values.items() if name not in space.free and value is not None]
     how = "maximum likelihood" if settings["loss"] == "likelihood" else "least squares"
+    target = "the learning curve" if fit.objective.curve else GROUPS[fit.scope.by]
     first, last = settings["trials"] or (None, None)
     parts = [
-        f"{_cited(fit.model)} was fitted to {'the learning curve' if fit.objective.curve else GROUPS[fit.scope.by]} by {how}",
+        f"{_cited(fit.model)} was fitted to {target} by {how}",
         f"on trials {first or 1} to {last or 'the last'}" * bool(settings["trials"]),
         {None: "", True: "on trials with feedback", False: "on trials without feedback"}[settings["feedback"]],
         "with learning carried over between sessions" * settings["carry_over"],
@@ -53,8 +56,9 @@ def methods(results: Sequence[Record]) -> str:
         *(f"The data were {each.title}. {each.credit}".strip() for each in data if isinstance(each, Trials)),
         *(_fit_method(fit) for fit in fits if isinstance(fit, Fit)),
         *(
-            f"{', '.join(map(_cited, each.models.values()))} were ranked by the log loss of their forecasts. {each.note} "
-            "Model frequencies and protected exceedance probabilities follow Stephan et al. (2009) and Rigoux et al. (2014)."
+            f"{', '.join(map(_cited, each.models.values()))} were ranked by the log loss of their forecasts. "
+            f"{each.note} Model frequencies and protected exceedance probabilities follow Stephan et al. (2009) "
+            "and Rigoux et al. (2014)."
             for each in comparisons
         ),
         f"All analyses used cuelab {__version__}, with seed {', '.join(map(str, seeds))}.",
@@ -66,12 +70,12 @@ def report_html(results: Sequence[Record], title: str = "cuelab analysis") -> st
     if not results or not all(isinstance(result, Record) for result in results):
         raise TypeError("A report takes one or more results, such as trials, fits or a comparison.")
     document = Document(title)
-    document.heading("Methods")
-    document.text(methods(results))
-    for result in results:
-        document.result(result)
-    document.heading("References")
-    document.text("\n".join(PAPERS), "note")
+    document.section("Methods")
+    document.paragraph(methods(results))
+    document.section("Results")
+    work.in_turn(document.result, results, "Writing the report")
+    document.section("Sources")
+    document.bullets(PAPERS)
     return document.html()
 
 

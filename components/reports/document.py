@@ -1,8 +1,11 @@
-"""One HTML page that holds everything it shows, and runs no script."""
+"""One self-contained HTML page, with no script and no outside request. All that is given to it stays text."""
 
-import base64
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from html import escape
-from pathlib import Path
+from importlib.resources import files
 
 import pandas as pd
 
@@ -13,46 +16,88 @@ from cuelab.components.plots.static import render
 from cuelab.modelcore import work
 from cuelab.modelcore.records import Record, __version__
 
+FIGURE_SIZE = (4.3, 2.7)  # inches; still legible at a phone's width
+MOST_ROWS = 2000
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-MOST_ROWS, SHOWN_OPEN = 2000, 30
 
 
 class Document:
-    def __init__(self, title: str) -> None:
-        self._title, self._parts = title, [f"<h1>{escape(title)}</h1>"]
+    """Add the parts in order, then call `html()`."""
 
-    def heading(self, text: str, tag: str = "") -> None:
-        self._parts.append(f"<h2>{escape(text)}{tag and f' <small>{escape(tag)}</small>'}</h2>")
+    def __init__(self, title: str, lead: str = "") -> None:
+        self._title, self._lead = title, lead
+        self._sections: list[str] = []
+        self._parts: list[str] = []
 
-    def text(self, text: str, kind: str = "") -> None:
-        self._parts += [paragraph(line, kind) for line in text.splitlines()]
+    def section(self, title: str) -> None:
+        """A main heading, which the top of the page links to."""
+        self._sections.append(title)
+        self._parts.append(f'<h2 id="{_anchor(title)}">{escape(title)}</h2>')
 
-    def table(self, frame: pd.DataFrame, name: str = "") -> None:
-        markup = table_markup(frame, MOST_ROWS)
-        opened = " open" * (len(frame) <= SHOWN_OPEN)
-        self._parts.append(
-            f"<details{opened}><summary>{escape(heading_of(name))}</summary>{markup}</details>" if name else markup
-        )
+    def heading(self, title: str) -> None:
+        self._parts.append(f"<h3>{escape(title)}</h3>")
 
-    def chart(self, chart: Chart) -> None:
-        work.checkpoint()
-        height = float(min(max(3, 0.6 + 0.2 * len(chart.y.ticks or ())), 12))
-        picture = base64.b64encode(render(chart, "svg", size=(6.5, height))).decode()
-        self._parts.append(f'<img alt="{escape(chart.title)}" src="data:image/svg+xml;base64,{picture}">')
+    def paragraph(self, text: str) -> None:
+        self._parts.append(f"<p>{escape(text)}</p>")
+
+    def note(self, text: str) -> None:
+        self._parts.append(f'<p class="note">{escape(text)}</p>')
+
+    def bullets(self, items: Iterable[str]) -> None:
+        self._parts.append(f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>")
+
+    def table(
+        self, frame: pd.DataFrame, formats: Mapping[str, str] | None = None, marked: Iterable[bool] | None = None
+    ) -> None:
+        """`formats` holds format specifications by column, such as ".1f". Rows that are `marked` are tinted."""
+        self._parts.append(table_markup(frame, most=MOST_ROWS, as_written=True, formats=formats, marked=marked))
 
     def result(self, result: Record) -> None:
+        """Its charts, and its tables, of which the long ones start folded."""
         self.heading(result.title)
-        self.text(result.note, "note")
-        for chart in charts_of(result):
-            self.chart(chart)
+        self._parts += [paragraph(line, "note") for line in result.note.splitlines()]
+        self.charts(*charts_of(result))
         for name, frame in result.tables().items():
-            self.table(frame, name)
+            summary = f"<details{' open' * (len(frame) <= 30)}><summary>{escape(heading_of(name))}</summary>"
+            self._parts.append(f"{summary}{table_markup(frame, most=MOST_ROWS)}</details>")
+
+    def charts(self, *charts: Chart) -> None:
+        """Charts side by side, where there is room."""
+        self._parts.append(f'<div class="figures">{"".join(map(_figure, charts))}</div>')
+
+    def append(self, other: "Document") -> None:
+        """The parts of another page, as when a summary that comes first is written last."""
+        self._sections += other._sections
+        self._parts += other._parts
 
     def html(self) -> str:
-        style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
-        return (
-            f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(self._title)}</title>'
-            f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
-            f'<meta name="viewport" content="width=device-width, initial-scale=1"><style>{style}</style>'
-            f"<main>{''.join(self._parts)}<footer>Made with cuelab {__version__}</footer></main></html>"
+        style = files(__package__).joinpath("document.css").read_text(encoding="utf-8")
+        links = "".join(f'<a href="#{_anchor(title)}">{escape(title)}</a>' for title in self._sections)
+        return "\n".join(
+            [
+                '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+                f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+                '<meta name="viewport" content="width=device-width, initial-scale=1">',
+                f'<link rel="icon" href="data:,"><title>{escape(self._title)}</title><style>{style}</style></head>',
+                f'<body><main><h1>{escape(self._title)}</h1><p class="lead">{escape(self._lead)}</p>',
+                f"<nav>{links}</nav>" if len(self._sections) > 1 else "",
+                *self._parts,
+                f"<footer>Made by cuelab {escape(__version__)}.</footer></main></body></html>\n",
+            ]
         )
+
+
+def _anchor(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))
+
+
+def _figure(chart: Chart) -> str:
+    # The title and note are the page's own text, so that they wrap and can be searched.
+    work.checkpoint()
+    size = FIGURE_SIZE[0], min(max(FIGURE_SIZE[1], 0.6 + 0.16 * len(chart.y.ticks or ())), 8)
+    picture = b64encode(render(replace(chart, title="", note=""), "svg", size=size)).decode("ascii")
+    described = ". ".join(filter(None, (chart.title, chart.x.label, chart.y.label)))
+    return (
+        f'<figure><b>{escape(chart.title)}</b><img alt="{escape(described)}" src="data:image/svg+xml;base64,{picture}">'
+        f'<figcaption class="note">{escape(chart.note)}</figcaption></figure>'
+    )

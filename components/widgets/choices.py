@@ -27,10 +27,10 @@ class ModelPicker(Component):
     _stylesheets = [asset("picker.css")]  # noqa: RUF012
 
     @classmethod
-    def showing(cls, shown: Sequence[str] = models.MAIN) -> "ModelPicker":
+    def showing(cls, shown: Sequence[str] = ()) -> "ModelPicker":
         known = [models.get(name) for name in models.names()]
         options = [[model.name, model.title, model.summary, *look(model.name)] for model in known]
-        return cls(value=list(shown), options=options)
+        return cls(value=list(shown or (*models.MAIN, *models.own())), options=options)
 
     @property
     def chosen(self) -> list[str]:

@@ -2,14 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from html import escape
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import panel as pn
-
-MOST_ROWS = 200
 
 
 @cache
@@ -39,19 +35,6 @@ def html(markup: str = "") -> pn.pane.HTML:
     """Markup that is ours. Any user's text in it must have gone through `escape`."""
     style = [asset("text.css")]
     return pn.pane.HTML(markup, stylesheets=style, margin=0, sizing_mode="stretch_width", disable_math=True)
-
-
-def paragraph(text: str, kind: str = "") -> str:
-    return f'<p class="{kind}">{escape(text)}</p>' if text else ""
-
-
-def table_markup(frame: pd.DataFrame, digits: int = 4) -> str:
-    def number(value: float) -> str:
-        return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.{digits}g}"
-
-    table = frame.head(MOST_ROWS).to_html(index=False, border=0, na_rep="–", float_format=number, escape=True)
-    more = paragraph(f"The first {MOST_ROWS} of {len(frame):,} rows.", "note") if len(frame) > MOST_ROWS else ""
-    return f'<div class="table" tabindex="0">{table}</div>{more}'
 
 
 def _styled(kind: Any, **params: Any) -> Any:

@@ -41,7 +41,7 @@ def pattern_table(part: Part) -> dict[str, Any]:
     """From a table whose first column names the patterns, and whose others are their cues."""
     sheet = Sheet([part])
     columns = [sheet[name] for name in sheet.names if not sheet.empty(sheet[name]).all()]
-    rows = np.flatnonzero(~sheet.empty(columns[0])) if len(columns) > 1 else []
+    rows: list[int] = np.flatnonzero(~sheet.empty(columns[0])).tolist() if len(columns) > 1 else []
     table = {columns[0].text(row): {cue.name: cue.text(row) for cue in columns[1:]} for row in rows}
     if not table or len(table) < len(rows):
         raise DataError(f"{part.name} must list each pattern once in its first column, and its cues in the others.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from cuelab.datasets.reader.column import Column, key_of, number_of, text_of
 from cuelab.datasets.reader.mapping import Mapping, as_list
-from cuelab.datasets.reader.roles import CUE_STEMS, known_not_to_be_a_cue, numbered
+from cuelab.datasets.reader.roles import CUE_STEMS, known_not_to_be_a_cue, numbered, role_of
 from cuelab.datasets.reader.sheet import Sheet, stem
 from cuelab.modelcore.errors import DataError, listed
 from cuelab.modelcore.patterns import Array, check_cue_count, default_cue_names
@@ -30,12 +30,9 @@ def cue_columns(sheet: Sheet, mapping: Mapping) -> list[str] | None:
     """The columns that are named, or whose names show that they hold cues."""
     if mapping.cues is not None:
         return as_list(mapping.cues)
-    if (
-        sheet.names[:4] == COLUMNS[:4]
-        and sheet.names[-2:] == COLUMNS[-2:]
-        and _all_zero_or_one(sheet, sheet.names[4:-2])
-    ):
-        return sheet.names[4:-2]  # as cuelab itself writes them
+    names = [name for name in sheet.names if name not in ("outcome_label", "response_label")]
+    if [*names[:4], *names[-2:]] == COLUMNS and _all_zero_or_one(sheet, names[4:-2]):
+        return names[4:-2]  # as cuelab itself writes them
     families: dict[str, list[str]] = {}
     for name in sheet.names:
         if name not in sheet.used and (parts := numbered(name)) and not known_not_to_be_a_cue(parts[0]):
@@ -54,7 +51,7 @@ def cue_columns(sheet: Sheet, mapping: Mapping) -> list[str] | None:
 
 
 def _all_zero_or_one(sheet: Sheet, names: list[str]) -> bool:
-    return all(sheet[name].levels().keys() <= {"0", "1"} and not known_not_to_be_a_cue(name) for name in names)
+    return all(sheet[name].levels().keys() <= {"0", "1"} and not role_of(name) for name in names)
 
 
 def other_binary_columns(sheet: Sheet, run: Array) -> list[str]:

@@ -76,7 +76,7 @@ def _text(content: bytes, name: str, budget: Budget) -> Tables:
         skip_blank_lines=False,
         **options,
     )
-    budget.spend_table(*table.shape, name)
+    budget.spend_table(len(table), table.shape[1], name)
     return {"": _named(table, rows[header], header + 2)}
 
 
@@ -105,7 +105,7 @@ def _excel(content: bytes, name: str, budget: Budget) -> Tables:
 
 
 def _whole(table: pd.DataFrame, name: str, budget: Budget) -> pd.DataFrame:
-    budget.spend_table(*table.shape, name)
+    budget.spend_table(len(table), table.shape[1], name)
     return _named(table, list(table.columns), 1)
 
 
@@ -133,12 +133,12 @@ def _spss(content: bytes, name: str, budget: Budget) -> Tables:
     import pyreadstat
 
     about = pyreadstat.read_sav(io.BytesIO(content), metadataonly=True)[1]
-    budget.check("cells", (about.number_rows or 0) * about.number_columns, name)
-    most = budget.most_rows(about.number_columns)
-    table = pyreadstat.read_sav(
-        io.BytesIO(content), apply_value_formats=True, row_limit=min(most, about.number_rows or most)
+    rows, columns = about.number_rows or 0, about.number_columns or 0
+    budget.check("cells", rows * columns, name)
+    table, _ = pyreadstat.read_sav(
+        io.BytesIO(content), apply_value_formats=True, row_limit=rows or budget.most_rows(columns)
     )
-    return {"": _whole(table[0], name, budget)}
+    return {"": _whole(table, name, budget)}
 
 
 def _parquet(content: bytes, name: str, budget: Budget) -> Tables:

@@ -31,7 +31,7 @@ NAMES = {
 CUE_STEMS = ("f", "x", "c", "s", "d", "cue", "card", "feature", "feat", "dim", "dimension", "symptom", "stim", "bit")
 NOT_CUES = re.compile(
     r"(^|[^a-z])(rt|rts|time|timeout|timed|latency|duration|onset|date|timestamp|block|phase|run|age|sex|gender|index|"
-    r"notes?|comments?|remarks?|confidence|score|points|correct|incorrect|error|practice|hand|unnamed|"
+    r"notes?|comments?|remarks?|confidence|score|points|correct|incorrect|error|practice|hand|label|unnamed|"
     r"reactiontime|responsetime)([^a-z]|$)|\.this"
 )
 

@@ -63,12 +63,11 @@ def _key(sheet: Sheet, role: str, names: list[str]) -> Column:
     for column in columns:
         # "none" and "-" are ordinary names for a condition.
         blank = column.among([""]) if role == "condition" else sheet.empty(column)
-        sheet.refuse(
-            blank,
-            lambda row, name=column.name: (
-                f"the {role} in {name!r} is missing. Fill it in, or choose the trials with rows=."
-            ),
-        )  # type: ignore[misc]
+        if blank.any():
+            raise DataError(
+                f"{sheet.place(blank.argmax())}: the {role} in {column.name!r} is missing. Fill it in, choose the "
+                f"trials with rows=, or name another column with {role}=."
+            )
         if not column.is_whole:
             _refuse_two_spellings(sheet, role, column)
     sheet.report.append(f"{role.capitalize()}: {' and '.join(map(_described, names))}.")

@@ -47,7 +47,7 @@ class Sheet:
     def names(self) -> list[str]:
         return list(self.table.columns)
 
-    def place(self, row: int) -> str:
+    def place(self, row: int | np.integer) -> str:
         return f"{self.parts[self.part[row]].name}, row {self.table.index[row]}"
 
     def keep(self, rows: Array, why_not: str) -> None:

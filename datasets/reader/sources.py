@@ -63,7 +63,7 @@ def parts_of(source: Any, files: Sequence[str] = ()) -> list[Part]:
     """The tables of a DataFrame, file, folder or glob, or of a list of those, in the natural order of their names."""
     budget = Budget()
     if isinstance(source, pd.DataFrame):
-        budget.spend_table(*source.shape, "The table")
+        budget.spend_table(len(source), source.shape[1], "The table")
         table = source.reset_index(drop=all(name is None or name in source for name in source.index.names))
         return [
             Part("table", "", table.set_axis([str(name) for name in table.columns], axis=1).rename(lambda row: row + 1))

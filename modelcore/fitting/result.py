@@ -182,7 +182,7 @@ class Fit(Record):
             "outcome_error": np.where(data.outcome < 0, np.nan, data.outcome - chances),
             "response_error": data.response - chances,
         }
-        frames = [data.to_frame(), pd.DataFrame(columns)]
+        frames = [data.labelled(), pd.DataFrame(columns)]
         if self.model.inner and not objective.space.averaged:
             states = state_table(
                 objective.space.learner, self.rows[objective.group, None], objective.trials, data.cue_names

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import Any, Self
 
 import pandas as pd
@@ -33,11 +32,8 @@ class Analysis(Record):
         return next(iter(self.frames.values())).copy()
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        notes = {"notes": pd.DataFrame({"note": self.notes})} if self.notes else {}
-        return {name: frame.copy() for name, frame in self.frames.items()} | notes
+        return {name: frame.copy() for name, frame in self.frames.items() if len(frame)}
 
-    def __repr__(self) -> str:
-        return "\n".join([super().__repr__() if len(self._preview()) else self.title, *self.notes])
-
-    def _repr_html_(self) -> str:
-        return super()._repr_html_() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+    @property
+    def note(self) -> str:
+        return "\n".join(self.notes)

@@ -93,7 +93,8 @@ class _Mixtures:
         if (order, scored) not in self._made:
             # The mixture learns from outcomes alone, so hiding answers changes only what the fit is scored on.
             data = self.data if scored == FITTED else replace(self.data, response=self._halves[0])
-            self._made[order, scored] = fit("mixture", data, seed=self.seed, **self.parameters | {"order": order})
+            parameters: dict[str, Any] = self.parameters | {"order": order}
+            self._made[order, scored] = fit("mixture", data, seed=self.seed, **parameters)
         return self._made[order, scored]
 
     def _result(self, kind: Any, title: str, frames: dict[str, pd.DataFrame], scored: list[str]) -> Any:
@@ -152,7 +153,7 @@ class _Mixtures:
 
     def priors(self) -> Priors:
         found, runs = self.of(self.order, FITTED), np.flatnonzero(self._counts(FITTED))
-        alpha = np.stack([found.parameters(run)["prior"] for run in runs])  # by run, category and feature
+        alpha = np.stack([found.parameters(run)["prior"] for run in runs.tolist()])  # by run, category and feature
         sizes = np.array([len(cues) for cues in feature_sets(self.data.n_cues, self.order)])
         keys = self.data.runs.iloc[runs]
         features = pd.DataFrame({"feature": feature_names(self.data.cue_names, self.order), "order": sizes})

@@ -5,13 +5,12 @@ import sys
 import warnings
 from argparse import Namespace
 from contextlib import ExitStack
-from pathlib import Path
 
 import joblib
 
 import cuelab
 from cuelab.commands import inputs, outputs, verbs
-from cuelab.datasets.journal import journal_of
+from cuelab.datasets.journal import journal
 from cuelab.modelcore import work
 from cuelab.modelcore.trials import Trials
 
@@ -25,7 +24,6 @@ def run(options: Namespace) -> None:
     outputs.check(options.output)
     for file in options.model:
         cuelab.models.load(file)
-    words = {name: value for name, value in vars(options).items() if name not in ("output", "workers", "scheduler")}
     if "data" in options:
         options.data = inputs.data_of(options.data, options)
     if "design" in options:
@@ -37,22 +35,14 @@ def run(options: Namespace) -> None:
         if data.note and options.verb != "read":
             print(data.note, file=sys.stderr)
     with ExitStack() as stack:
-        journal = stack.enter_context(journal_of(_digest(words, loaded))) if options.verb in RESUMABLE else None
-        if journal and journal.kept():
-            print(f"Resuming, with {journal.kept():,} parts already finished.", file=sys.stderr)
+        kept = stack.enter_context(journal()) if options.verb in RESUMABLE else None
         if options.scheduler:
             _join_cluster(options.scheduler, stack)
-        stack.enter_context(work.watching(workers=options.workers, journal=journal))
+        stack.enter_context(work.watching(workers=options.workers, journal=kept))
         if results := getattr(verbs, options.verb)(options):
             outputs.deliver(results, options.output, loaded[0] if loaded else None)
-
-
-def _digest(words: dict[str, object], loaded: list[Trials]) -> str:
-    """Of all that the results depend on: the command, the trials, and the code of cuelab and of the user's models."""
-    code = [*Path(work.__file__).parent.rglob("*.py")]
-    code += [file for model in words["model"] for file in Path(model).parent.glob("*.py")]  # type: ignore[attr-defined]
-    trials = [(data.runs.to_dict("list"), data.trial, tuple(data.sequences)) for data in loaded]
-    return str(joblib.hash([words, trials, [file.read_bytes() for file in sorted(code)]], "sha1"))
+        if kept and kept.recalled:
+            print(f"Resumed: {kept.recalled:,} parts had been finished before.", file=sys.stderr)
 
 
 def _join_cluster(address: str, stack: ExitStack) -> None:
