@@ -1,6 +1,7 @@
 """Any result, shown as its charts and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 from typing import Any, NamedTuple
 
@@ -11,24 +12,32 @@ from cuelab.components.markup import heading_of, paragraph, table_markup
 from cuelab.components.plots import charts_of
 from cuelab.components.plots.chart import Chart
 from cuelab.components.plots.plot import Plot
+from cuelab.components.widgets.download import Download
 from cuelab.components.widgets.layout import box, card, fold, grid, html
+from cuelab.datasets import export
 from cuelab.modelcore.records import Record
 
 SHOWN_OPEN = 25  # rows; a longer table starts folded
 
 
 class Table(pn.viewable.Viewer):
-    def __init__(self, title: str = "", frame: pd.DataFrame | None = None) -> None:
+    def __init__(self, title: str = "", frame: pd.DataFrame | None = None, as_written: bool = False) -> None:
         super().__init__()
-        self._title, self._table = html(), html()
-        self.layout = box(self._title, self._table, kind="tight")
+        self._table, self._as_written = html(), as_written
+        self.layout = box(self._table, Download.small(self._offer, "table", export.FORMATS), kind="tight")
         self.show(title, frame)
 
-    def show(self, title: str, frame: pd.DataFrame | None, note: str = "") -> None:
-        self.layout.visible = frame is not None
+    def show(
+        self, title: str, frame: pd.DataFrame | None, note: str = "", most: int = 200, saved: pd.DataFrame | None = None
+    ) -> None:
+        """`saved` is what the buttons save, if that is more than what is shown."""
+        self.layout.visible, self._saved = frame is not None, (title, frame if saved is None else saved)
         if frame is not None:
-            self._title.object = f"<h2>{escape(title)}</h2>"
-            self._table.object = table_markup(frame) + paragraph(note, "note")
+            table = table_markup(frame, most=most, as_written=self._as_written)
+            self._table.object = f'<h2 class="caption">{escape(title)}</h2>{table}{paragraph(note, "note")}'
+
+    def _offer(self, ending: str) -> tuple[str, Callable[[], bytes]]:
+        return self._saved[0], partial(export.table_bytes, *self._saved, ending)
 
     def __panel__(self) -> Any:
         return self.layout

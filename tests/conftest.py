@@ -1,11 +1,27 @@
+import shlex
+
 import pytest
 from hypothesis import settings
 from support import shared
 
 import cuelab
+from cuelab.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `cuelab` in an empty folder, and gives what it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CUELAB_CACHE", str(tmp_path / "cache"))
+
+    def run(line, *more):
+        main([*shlex.split(line), *map(str, more)])
+        return capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture

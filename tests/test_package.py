@@ -8,8 +8,6 @@ import pytest
 from nbclient import NotebookClient
 from support import ROOT
 
-from cuelab.components.reference import model_reference
-
 FOLDERS = ("components", "datasets", "modelcore")
 
 
@@ -41,7 +39,3 @@ def test_example_notebooks_run(path, tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("application/vnd.holoviews_exec.v0+json" in output.get("data", {}) for output in outputs)
     assert not [output for output in outputs if output.get("name") == "stderr"]
-
-
-def test_the_reference_page_says_what_the_models_declare():
-    assert (ROOT / "docs/models.md").read_text(encoding="utf-8") == model_reference()

@@ -27,6 +27,7 @@ class Analysis(NamedTuple):
     title: str
     about: str
     run: Callable[[Request], list[Record]]
+    code: str
     needs: tuple[str, ...] = ("data", "models")
 
 
@@ -47,33 +48,39 @@ ANALYSES = {
         "Compare the models",
         "Ranks the models by how well they predict each answer from the trials before it, beside four baselines.",
         _compare,
+        "cuelab.compare(models, data)",
     ),
     "validate": Analysis(
         "Simulate from the fits",
         "Lets each fitted model answer for itself, and sets its learning curves over the people's.",
         _validate,
+        "[cuelab.fit(name, data).validate() for name in models][0]",
     ),
     "recover": Analysis(
         "Recovery, on these data",
         "Simulates learners like these people. Are the true model and its parameters found again?",
         lambda request: [recover(request.models, request.data)],
+        "cuelab.recover(models, data)",
     ),
     "plan": Analysis(
         "Recovery, for a planned study",
         "Are this many trials and people enough to tell the models apart? Two models take seconds.",
         lambda request: [recover(request.models, request.task, subjects=request.people)],
+        "cuelab.recover(models, task, subjects=people)",
         ("plan", "models"),
     ),
     "friedman": Analysis(
         "Friedman et al.'s tables",
         "Asymptotic and trial-by-trial fits, the binomial benchmark, and likelihood-ratio tests.",
         lambda request: [friedman_analysis(request.data)],
+        "cuelab.papers.friedman_analysis(data)",
         ("data",),
     ),
     "cohen": Analysis(
         "Cohen & Schneidman's analyses",
         "Each person's prior by feature, orders compared, kinds of learner, and the first half predicting the second.",
         lambda request: [cohen_analysis(request.data)],
+        "cuelab.papers.cohen_analysis(data)",
         ("data",),
     ),
 }

@@ -13,6 +13,7 @@ from cuelab.components.widgets.layout import box, button, fold, html, on_change
 from cuelab.components.widgets.slider import Slider
 from cuelab.modelcore import decision, models
 from cuelab.modelcore.contract import Model
+from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.parameters import Parameter
 from cuelab.modelcore.patterns import cue_table
 from cuelab.modelcore.tasks.task import Task
@@ -33,8 +34,14 @@ def settings_of(model: Model) -> list[Setting]:
     return [Setting(name, each, model.defaults[name]) for name, each in declared if each.kind != "directions"]
 
 
+def setting_of(model: Model, name: str) -> Setting:
+    own = {each.name: each for each in settings_of(model)}
+    check_choice(f"{model.name} parameter", name, own)
+    return own[name]
+
+
 def headline_settings() -> list[Setting]:
-    return [next(each for each in settings_of(models.get(model)) if each.name == name) for model, name in HEADLINE]
+    return [setting_of(models.get(model), name) for model, name in HEADLINE]
 
 
 def describe(model: Model) -> str:
@@ -74,6 +81,10 @@ class Bench:
             on_change([self._sliders[setting]], self._changed)
         return self._sliders[setting]
 
+    def slider(self, model: str, name: str) -> Slider:
+        """The slider of one of a model's parameters."""
+        return self._slider(setting_of(models.get(model), name))
+
     def parameters(self, name: str, task: Task | None = None) -> dict[str, Any]:
         """What the sliders now give this model. An order that covers all the task's cues is left out."""
         values = {}
@@ -87,6 +98,13 @@ class Bench:
 
     def shown(self, task: Task | None = None) -> dict[str, dict[str, Any]]:
         return {name: self.parameters(name, task) for name in self.picker.chosen}
+
+    def changed(self, task: Task) -> dict[str, dict[str, Any]]:
+        """As `shown`, without the values that are at their defaults."""
+        return {
+            model: {name: value for name, value in own.items() if value != models.get(model).defaults[name]}
+            for model, own in self.shown(task).items()
+        }
 
     def _name_models(self) -> None:
         known = [models.get(name) for name, *_ in self.picker.options]

@@ -52,6 +52,19 @@ class ComparePage(Page):
         """The results of the analysis that the controls now describe, if it has been run."""
         return [shown.result for shown in self._kept.get(self._key(), [])]
 
+    def code(self) -> list[str]:
+        analysis = ANALYSES[self.analysis.value]
+        given = {
+            "data": self._study.code(),
+            "models": [f"models = {self._study.picker.chosen!r}"],
+            "plan": [
+                f"task = cuelab.tasks.named({self.task.value!r}, trials={self.trials.value})",
+                f"people = {self.people.value}",
+            ],
+        }
+        lines = [line for need in analysis.needs for line in given[need]]
+        return [] if self._run.disabled else [*lines, f"result = {analysis.code}", "table = result.to_frame()"]
+
     def job(self) -> Callable[[], Any]:
         analysis, shown = ANALYSES[self.analysis.value], self._kept.get(self._key())
         no_answers = "data" in analysis.needs and self._study.selection.trials is None

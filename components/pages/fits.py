@@ -6,15 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cuelab.components.markup import paragraph, table_markup
-from cuelab.components.pages.page import Page
+from cuelab.components.markup import paragraph
+from cuelab.components.pages.page import Page, keywords
 from cuelab.components.pages.study import Selection, Study
 from cuelab.components.pages.tuner import Tuner
 from cuelab.components.plots.curves import overlay
 from cuelab.components.plots.plot import Plot
+from cuelab.components.results import Table
+from cuelab.components.widgets.download import Download
 from cuelab.components.widgets.layout import card, fold, html, row
 from cuelab.components.widgets.status import Status
+from cuelab.datasets.export import table_bytes
 from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.records import Record
 
 
 def toolbar(study: Study, *more: Any) -> Any:
@@ -31,40 +35,60 @@ class StudyPage(Page):
             self.study.fit()  # a published curve is quick, and the page should not open empty
         super().refresh()
 
+    @property
+    def results(self) -> list[Record]:
+        return list(self.tuner.fits().values())
+
+    def code(self) -> list[str]:
+        name = self.tuner.model.value
+        lines = [*self.study.code(), f"fit = {self.study.fit_code(repr(name))}"]
+        return lines + [f"fit = fit.moved_to({keywords(self.tuner.moved)[2:]})"] * bool(self.tuner.moved)
+
 
 class FitPage(StudyPage):
     def __init__(self, status: Status, study: Study, tuner: Tuner) -> None:
         super().__init__(status, study, tuner)
         self.plots = {"overlay": Plot(height=290)}
-        self._summary, self._rows = html(), html()
+        self._notice = html(paragraph("Press Fit to draw each model's best curve over these answers.", "notice"))
+        self._summary, self._rows = Table(), Table()
         self._each = fold("Each person's parameters", lambda: [self._rows])
-        self.body = [toolbar(study), self.plots["overlay"], card(self._summary, self._each)]
+        self._trials = Download(self._offer_trials, [("Each trial's prediction as CSV", "csv"), ("as Excel", "xlsx")])
+        self.body = [toolbar(study), self.plots["overlay"], card(self._notice, self._summary, self._each, self._trials)]
 
     def job(self) -> Callable[[], Any]:
         fits, best = self.tuner.fits(), self.study.fits
         selection, focus = self.study.selection, self.tuner.model.value
 
-        def work() -> tuple[Any, str, str]:
+        def work() -> tuple[Any, ...]:
             chart = overlay(selection.curve, list(fits.values()), focus=focus, title=selection.title)
-            each = fits[focus].to_frame() if focus in fits and len(fits[focus].rows) > 1 else None
-            return chart, _summary(selection, fits, best), "" if each is None else table_markup(each)
+            table = pd.DataFrame([_row(selection, fit, best[name]) for name, fit in fits.items()])
+            frames = {name: fit.to_frame() for name, fit in fits.items()}
+            return chart, table.loc[:, (table != "").any()], frames, frames.get(focus)
 
         return work
 
     def show(self, result: Any) -> None:
-        self.plots["overlay"].chart, self._summary.object, self._rows.object = result
-        self._each.visible = bool(self._rows.object)
+        self.plots["overlay"].chart, summary, frames, own = result
+        runs = max(map(len, frames.values()), default=0)
+        note = f"Medians of {runs:,} runs, with the middle half in brackets. " * (runs > 1)
+        note += "A model with more free values fits better whether or not it predicts better."
+        everything = pd.concat(frames.values()) if frames else None
+        self._summary.show("Fitted parameters", summary if frames else None, note, saved=everything)
+        self._rows.show("Each run", own)
+        self._notice.visible, self._each.visible = not frames, own is not None and runs > 1
+        self._trials.visible = own is not None and self.study.selection.trials is not None
 
+    def _offer_trials(self, ending: str) -> tuple[str, Callable[[], bytes]]:
+        fit = self.tuner.fits()[self.tuner.model.value]
+        return f"{fit.model.name} trials", lambda: table_bytes("trials", fit.by_trial(), ending)
 
-def _summary(selection: Selection, fits: dict[str, Fit], best: dict[str, Fit]) -> str:
-    if not fits:
-        return paragraph("Press Fit to draw each model's best curve over these answers.", "notice")
-    table = pd.DataFrame([_row(selection, fit, best[name]) for name, fit in fits.items()])
-    table = table.loc[:, (table != "").any()]
-    first = next(iter(fits.values()))
-    many = f"Medians of {len(first.rows):,} runs, with the middle half in brackets. " if len(first.rows) > 1 else ""
-    caution = "A model with more free values fits better whether or not it predicts better."
-    return f"<h2>Fitted parameters</h2>{table_markup(table)}{paragraph(many + caution, 'note')}"
+    def code(self) -> list[str]:
+        others = [name for name in self.study.picker.chosen if name != self.tuner.model.value]
+        return [
+            *super().code(),
+            f"others = [{self.study.fit_code('name')} for name in {others!r}]",
+            "table = fit.to_frame()",
+        ]
 
 
 def _row(selection: Selection, fit: Fit, best: Fit) -> dict[str, str]:

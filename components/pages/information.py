@@ -38,6 +38,14 @@ class InformationPage(StudyPage):
         self._notice.param.update(object=paragraph(notice, "notice"), visible=bool(notice))
         return lambda: self._charts(selection, fit, window)
 
+    def code(self) -> list[str]:
+        observed = [f"observed = cuelab.traces(data, {self.window.value})"] * (self.study.selection.trials is not None)
+        return [
+            *super().code(),
+            *observed,
+            f"table = cuelab.traces(fit.data, {self.window.value}, chances=fit.predict()).to_frame()",
+        ]
+
     def _charts(self, selection: Selection, fit: Fit | None, window: int) -> dict[str, Chart | None]:
         found: dict[str, tuple[str, Traces]] = {}
         if selection.trials is not None:

@@ -8,6 +8,7 @@ from cuelab.components.plots.plot import Plot
 from cuelab.components.runner import Runner
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import models
+from cuelab.modelcore.records import Record
 
 
 class Page:
@@ -17,6 +18,7 @@ class Page:
 
     def __init__(self, status: Status) -> None:
         self.status, self.runner = status, Runner(status)
+        self.refreshed: Callable[[], None] = lambda: None
 
     def refresh(self) -> None:
         """Bring the page up to date with its controls. A control's bad value is reported, and the plots stay."""
@@ -27,6 +29,16 @@ class Page:
             self.status.finished(self.runner, str(error))
         else:
             self.runner.submit(job, self.show)
+            self.refreshed()
+
+    def code(self) -> list[str]:
+        """The lines of Python that give what the page now shows."""
+        return []
+
+    @property
+    def results(self) -> list[Record] | None:
+        """What a report of this page holds; None if it has no report."""
+        return None
 
     def job(self) -> Callable[[], Any]:
         """Read the controls now, and give back the work to do with their values."""
@@ -37,6 +49,11 @@ class Page:
             self.plots[name].card.visible = chart is not None
             if chart is not None:
                 self.plots[name].chart = chart
+
+
+def keywords(values: Mapping[str, Any]) -> str:
+    """As they follow other arguments in a call."""
+    return "".join(f", {name}={value!r}" for name, value in values.items())
 
 
 def offer(menu: Any, options: dict[str, Any], otherwise: int = 0) -> None:

@@ -74,6 +74,17 @@ class SimulatePage(Page):
             "information": _information(second, models.get(traced), traced_parameters),
         }
 
+    def code(self) -> list[str]:
+        tasks = self._bench.tasks
+        return [
+            *tasks.code(),
+            f"models = {self._bench.changed(tasks.diagnosis())!r}",
+            "first = cuelab.plots.model_curves(diagnosis, models)",
+            f"models = {self._bench.changed(tasks.second_task())!r}",
+            "second = cuelab.plots.model_curves(task, models)",
+            "cuelab.plots.Plot(second)",
+        ]
+
     def _fit_people(self, task: str, names: list[str]) -> None:
         curve = task if task in published_curves() else "two_bit"
         if (curve, names) == self._fitted:

@@ -1,12 +1,13 @@
 """The data that a visitor is looking at, and the fits made to it. The research pages share one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from cuelab.components.pages.page import keywords
 from cuelab.components.pages.simulate import published_fit
 from cuelab.components.runner import Runner
 from cuelab.components.widgets.choices import ModelPicker
@@ -14,6 +15,7 @@ from cuelab.components.widgets.layout import button, on_change, select
 from cuelab.components.widgets.status import Status
 from cuelab.datasets import public
 from cuelab.datasets.published import published_curve, published_curves
+from cuelab.datasets.saved_parts import runs_within
 from cuelab.modelcore import models, work
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.fitting.fit import fit
@@ -28,8 +30,11 @@ OWN, EXAMPLE = "own", "example"
 TARGETS = {"Each person": "run", "Pooled answers": "pooled", "The group curve": "curve"}
 
 
+EXAMPLE_CODE = "cuelab.simulate('alcove', cuelab.tasks.diagnosis(base_rate=0.25), 21)"
+
+
 def example() -> Trials:
-    return simulate("alcove", diagnosis(base_rate=0.25), 21, learning_rate=0.2, c=2)
+    return simulate("alcove", diagnosis(base_rate=0.25), 21)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +66,7 @@ class Study:
         self._loader, self._fitter = Runner(status, cancellable=True), Runner(status, cancellable=True)
         self._made: list[tuple[Selection, str, Fit]] = []
         self._quiet = self._was_forced = False
+        self._own_code = "...  # the trials that you gave to cuelab.explore"
         self.source = select("Data", self._sources(), value=OWN if data else "two_bit", css_classes=["long"])
         self.condition, self.who = select("Condition", {"All": EVERYONE}), select("Who", {"The group": EVERYONE})
         self.target = select("Fit to", TARGETS)
@@ -77,6 +83,39 @@ class Study:
             **{f"Published curve: {title}": name for name, title in published_curves().items()},
             "Simulated: 21 ALCOVE learners": EXAMPLE,
         }
+
+    def adopt(self, data: Trials, code: str) -> None:
+        """Show the visitor's own trials. `code` is the Python that gives them."""
+        self._loader.cancel()
+        self._own, self._own_code, self._quiet = data, code, True
+        self.source.param.update(options=self._sources(), value=OWN)
+        self._open(OWN, data)
+
+    def code(self) -> list[str]:
+        whole, now = self._whole, self.selection
+        if isinstance(whole, Curve):
+            return [f"data = cuelab.datasets.published_curve({self._name!r})"]
+        line = {OWN: self._own_code, EXAMPLE: EXAMPLE_CODE}.get(self._name, f"cuelab.datasets.load({self._name!r})")
+        keys = whole.runs.iloc[now.runs[:1]].to_dict("records")[0]
+        keys = keys if self.who.value != EVERYONE else {"condition": keys["condition"]}
+        return [f"data = {line}"] + [f"data = data.select({keywords(keys)[2:]})"] * (len(now.runs) < len(whole.runs))
+
+    def fit_code(self, model: str) -> str:
+        arguments = {"run": "data", "pooled": "data, by='pooled'", "curve": "cuelab.learning_curve(data, pooled=True)"}
+        return f"cuelab.fit({model}, {'data' if self.selection.trials is None else arguments[self.target.value]})"
+
+    def everything(self) -> tuple[Trials, list[Fit]]:
+        """The whole data set, and every fit that has been made to any of it."""
+        if isinstance(self._whole, Curve):
+            raise ValueError("A published curve has no trials to save. Pick a data set, or load your own.")
+        return self._whole, list(dict.fromkeys(made for where, _, made in self._made if where.whole is self._whole))
+
+    def take_fits(self, fits: Sequence[Fit]) -> None:
+        """Fits to the visitor's own trials, as from a saved analysis."""
+        assert self._own
+        for made in fits:
+            target = "curve" if made.objective.curve else made.scope.by
+            self.keep(Selection(OWN, self._own, runs_within(made.data, self._own), ""), target, made)
 
     def _load(self) -> None:
         name = self.source.value
@@ -158,7 +197,7 @@ class Study:
         return {name: found[name] for name in self.picker.chosen if name in found}
 
     def keep(self, selection: Selection, target: str, made: Fit) -> None:
-        self._made = [*self._made[-99:], (selection, target, made)]
+        self._made = [*(each for each in self._made[-199:] if each[2] is not made), (selection, target, made)]
 
     @property
     def fitting(self) -> bool:

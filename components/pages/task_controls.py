@@ -9,7 +9,7 @@ from cuelab.components.widgets.layout import html, on_change, row, select, text_
 from cuelab.components.widgets.slider import Slider
 from cuelab.modelcore.patterns import MAX_CUES
 from cuelab.modelcore.tasks.catalogue import TASKS, named_task
-from cuelab.modelcore.tasks.diagnosis import SYMPTOMS, TABLES, diagnosis
+from cuelab.modelcore.tasks.diagnosis import SYMPTOMS, TABLES, Diagnosis, diagnosis
 from cuelab.modelcore.tasks.fixed import rule
 from cuelab.modelcore.tasks.task import Task
 
@@ -56,9 +56,25 @@ class TaskControls:
         if self.table.value != OWN and not any(typed == _texts(name) for name in TABLES):
             self.table.value = OWN
 
-    def diagnosis(self) -> Task:
+    def diagnosis(self) -> Diagnosis:
         rows = tuple(widget.value for widget in self.rows)
         return _diagnosis(rows, self.base_rate.value, self.change.value, self.trials.value, self.seed.value)
+
+    def code(self) -> list[str]:
+        task, own = self.diagnosis(), self.second.value == OWN
+        table, seed = task.present[::-1].tolist(), f"seed={task.seed}"
+        drift = f", drift_to=cuelab.tasks.diagnosis({table[::-1]}, base_rate={1 - task.base_rate:g})" * bool(
+            task.drift_to
+        )
+        change = drift + f", reverse_at={task.reverse_at}" * bool(task.reverse_at)
+        second = (
+            f"rule({''.join(filter(str.isdigit, self.truth_table.value))!r}" if own else f"named({self.second.value!r}"
+        )
+        return [
+            f"diagnosis = cuelab.tasks.diagnosis({table}, base_rate={task.base_rate:g}, "
+            f"trials={task.n_trials}, {seed}{change})",
+            f"task = cuelab.tasks.{second}, {seed})",
+        ]
 
     def second_task(self) -> Task:
         return _second_task(self.second.value, self.truth_table.value * (self.second.value == OWN), self.seed.value)
@@ -72,7 +88,7 @@ def _texts(table: str) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def _diagnosis(rows: tuple[str, ...], base_rate: float, change: str, trials: int, seed: int) -> Task:
+def _diagnosis(rows: tuple[str, ...], base_rate: float, change: str, trials: int, seed: int) -> Diagnosis:
     try:
         table = [
             [float(word.replace(",", ".")) for word in re.split(r",?\s+|;", text.strip()) if word] for text in rows

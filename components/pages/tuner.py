@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cuelab.components.pages.bench import Setting, describe, headline_settings, settings_of
+from cuelab.components.pages.bench import Setting, describe, headline_settings, setting_of, settings_of
 from cuelab.components.pages.page import offer_models
 from cuelab.components.pages.study import Study
 from cuelab.components.pages.task_controls import base_rate_slider
@@ -51,7 +51,11 @@ class Tuner:
             self._changed()
 
     def _slider_of(self, name: str) -> Slider:
-        return self._slider(next(each for each in settings_of(models.get(self.model.value)) if each.name == name))
+        return self._slider(setting_of(models.get(self.model.value), name))
+
+    @property
+    def moved(self) -> dict[str, Any]:
+        return dict(self._moved)
 
     def value(self, name: str) -> float:
         return self._slider_of(name).value

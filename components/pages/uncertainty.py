@@ -23,6 +23,7 @@ from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.inference.groups import MOST_GROUPS, Groups
 from cuelab.modelcore.inference.posterior import Posterior
 from cuelab.modelcore.inference.profiles import Intervals, Surface
+from cuelab.modelcore.records import Record
 
 
 class Found(NamedTuple):
@@ -78,6 +79,15 @@ class UncertaintyPage(StudyPage):
         x, y, found = self.x.value, self.y.value, self._found
         at = {name: self.tuner.value(name) for name in (x, y)}
         return lambda: (self._charts(fit, found, at), found)
+
+    @property
+    def results(self) -> list[Record]:
+        found = self._found
+        return [found.intervals.fit, *filter(None, found[:3])] if found else []
+
+    def code(self) -> list[str]:
+        surface = f"surface = fit.surface({self.x.value!r}, {self.y.value!r})"
+        return [*super().code(), surface, "posterior = fit.posterior(256)", "table = fit.intervals().to_frame()"]
 
     def _keep(self, found: Found) -> None:
         self._found = found

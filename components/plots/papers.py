@@ -128,7 +128,7 @@ def _scores_chart(table: pd.DataFrame, title: str, score: str) -> Chart:
     check_choice("score", score, labels)
     table = table.assign(predictor=table["predictor"].map(title_of), scored=table["scored"].map(SCORED))
     y, marks = _dots(table, "predictor", score, "scored", f"{score}_se")
-    x = _around(labels[score], np.concatenate([table[score], *(np.ravel(points.x_range) for points in marks)]))
+    x = _around(labels[score], np.concatenate([table[score], *(np.ravel(points.x_range or ()) for points in marks)]))
     y = replace(y, ticks=dict(enumerate(table["predictor"].unique())))  # our own names, so in full
     return Chart(title, x, y, marks, "Bars: 95% interval over people. The last four rows are baselines.")
 
@@ -161,7 +161,7 @@ def prior_by_order_chart(table: pd.DataFrame) -> Chart:
     means = table.groupby("order")[["share", "uniform_share"]].mean()
     at, runs = means.index.to_numpy() - 1, len(table) // len(means)
     apart = np.repeat((np.arange(runs) - (runs - 1) / 2) * 0.4 / runs, len(means))
-    marks = [
+    marks: list[Any] = [
         Line("No preference", at, means["uniform_share"], MUTED, "dashed", 1.2),
         Line("Mean", at, means["share"], look("mixture").colour),
         Points("One run", table["order"] - 1 + apart, table["share"], INK, size=6, alpha=0.45),

@@ -13,7 +13,8 @@ from cuelab.components.notebook import prepare_notebook
 from cuelab.components.palette import HEAT
 from cuelab.components.plots.canvas import Canvas
 from cuelab.components.plots.chart import Chart, Heat, Line, Points, shortened
-from cuelab.components.plots.static import render
+from cuelab.components.plots.static import FORMATS, render
+from cuelab.components.widgets.download import Download
 from cuelab.components.widgets.layout import box, card, html
 from cuelab.datasets.disk import write_atomically
 
@@ -40,7 +41,8 @@ class Plot(pn.viewable.Viewer):
         self._title, self._legend, self._note = html(), html(), html()
         self._canvas = Canvas(height=height, on_tap=on_tap)
         heading = box(self._title, *controls, kind="row heading") if controls else self._title
-        self.card = card(heading, self._legend, self._canvas, self._note, wide=wide)
+        files = Download.small(self._offer, "plot", list(FORMATS))
+        self.card = card(heading, self._legend, self._canvas, self._note, files, wide=wide)
         super().__init__(chart=chart)
 
     @param.depends("chart", watch=True, on_init=True)
@@ -51,8 +53,12 @@ class Plot(pn.viewable.Viewer):
         keys += "".join(_colour_scale(heat) for heat in chart.of_kind(Heat))
         self._title.object = f"<h2>{escape(chart.title)}</h2>"
         self._legend.object = f'<div class="legend">{keys}</div>'
-        self._note.object = f'<p class="note">{escape(chart.note)}</p>'
+        self._note.object = f'<p class="note caption">{escape(chart.note)}</p>'
         self._canvas.object = self.chart
+
+    def _offer(self, ending: str) -> tuple[str, Callable[[], bytes]]:
+        chart = self.chart or Chart()
+        return chart.title, lambda: render(chart, ending)
 
     def save(self, path: str | Path, size: tuple[float, float] = (6.5, 3.4)) -> None:
         """Write the figure as .svg, .pdf or .png. `size` is in inches."""

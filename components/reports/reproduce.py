@@ -161,7 +161,11 @@ def _ratio_optimum(report: _Report) -> None:
     report.judge("Best η/β", "Exact", table, np.abs(np.log2(best / BEST_RATIO)) <= 1, {"Published": ".1f"})
     x = Axis("η/β", (0.001, 1), log=True)
     lines = [Line(f"β = {b}", own["ratio"], own["accuracy"], series(i)) for i, (b, own) in enumerate(sweeps.items())]
-    marks = [level("Chance", 0.5, x), *lines, Points("Published", [LARGE_RATIO], [ACCURACY_AT_LARGE_RATIO], size=9)]
+    marks: list[Any] = [
+        level("Chance", 0.5, x),
+        *lines,
+        Points("Published", [LARGE_RATIO], [ACCURACY_AT_LARGE_RATIO], size=9),
+    ]
     y = Axis("Mean proportion correct", (min(0.4, min(line.y.min() for line in lines) - 0.02), 1))
     page.charts(Chart("The one-bit rule, by η/β", x, y, marks, "Simulated: 128 trials, mean over random priors."))
     page.paragraph(f"Past the optimum, the height of the curve should be within {CLOSE} of the paper's plot.")
@@ -178,8 +182,8 @@ def _ratio_optimum(report: _Report) -> None:
 
 def _friedman_figures(seed: int) -> dict[tuple[str, str, str], float]:
     """One cohort's figures, by table, condition and row."""
-    cohort, figures = _diagnosis_cohort(seed), {}
-    for name, data in cohort.items():
+    figures: dict[tuple[str, str, str], float] = {}
+    for name, data in _diagnosis_cohort(seed).items():
         for result in (papers.asymptotic_fits(data), papers.trial_by_trial_fits(data)):
             ((table, frame), *_) = result.frames.items()
             figures |= {(table, name, title_of(row.model)): row.rmsd for row in frame.itertuples()}

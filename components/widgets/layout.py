@@ -19,8 +19,8 @@ def box(*objects: Any, kind: str = "stack", **params: Any) -> pn.Column:
     return pn.Column(*objects, css_classes=kind.split(), stylesheets=[asset("layout.css")], **params)
 
 
-def card(*objects: Any, wide: bool = False) -> pn.Column:
-    return box(*objects, kind="card wide" if wide else "card")
+def card(*objects: Any, wide: bool = False, **params: Any) -> pn.Column:
+    return box(*objects, kind="card wide" if wide else "card", **params)
 
 
 def row(*objects: Any) -> pn.Column:

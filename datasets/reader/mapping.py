@@ -59,7 +59,7 @@ class Mapping:
         except (ValueError, RecursionError) as error:
             raise DataError(f"The mapping is not valid JSON: {error}.") from None
         if not isinstance(given, dict) or given.pop("format", FORMAT) != FORMAT:
-            raise DataError("That file is not a cuelab mapping. Save one from the Data page or with data.mapping.save.")
+            raise DataError("That file is not a cuelab mapping. Save one from the Data page.")
         if given.pop("version", VERSION) != VERSION:
             raise DataError("That mapping was saved by a later version of cuelab. Upgrade cuelab to use it.")
         return cls.of(given)

@@ -6,6 +6,7 @@ from . import tasks as tasks
 from .components.dashboard import explore as explore
 from .components.reports.analysis import report as report
 from .datasets.reader import read as read
+from .datasets.reader.mapping import Mapping as Mapping
 from .datasets.saved import load as load
 from .datasets.saved import save as save
 from .modelcore.analysis.curves import learning_curve as learning_curve

@@ -1,0 +1,50 @@
+"""What the controls stand at, as text, for the address bar and for saved analyses."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import panel as pn
+
+from cuelab.components.widgets.choices import ModelPicker, Tabs
+from cuelab.components.widgets.slider import Slider
+from cuelab.modelcore.errors import check_choice
+
+LONGEST = 2100  # characters: a truth table for ten cues, with spaces
+
+
+def text_of(control: Any) -> str:
+    if isinstance(control, ModelPicker):
+        return ",".join(control.chosen)
+    return f"{control.value:.6g}" if isinstance(control, Slider) else str(control.value)
+
+
+def value_for(name: str, control: Any, text: Any) -> Any:
+    """The value that `text` stands for. Raises `ValueError` if the control does not offer it."""
+    if not isinstance(text, str) or len(text) > LONGEST:
+        raise ValueError(f"The value of {name} is too long, or is not text.")
+    if isinstance(control, ModelPicker):
+        for model in (chosen := text.split(",") if text else []):
+            check_choice("model", model, [known for known, *_ in control.options])
+        return chosen
+    if isinstance(control, Tabs | pn.widgets.Select):
+        values = {str(value): value for value in (control.options if isinstance(control, Tabs) else control.values)}
+        check_choice(name, text, values)
+        return values[text]
+    if isinstance(control, pn.widgets.TextInput):
+        return text
+    low, high = (control.low, control.high) if isinstance(control, Slider) else (control.start, control.end)
+    whole = not isinstance(control, Slider) or control.step == 1
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high or (whole and number % 1):
+        raise ValueError(f"{name} must be a {'whole ' * whole}number from {low:g} to {high:g}, not {text[:20]!r}.")
+    return int(number) if whole else number
+
+
+def checked(view: Mapping[str, Any], controls: Mapping[str, Any]) -> dict[str, Any]:
+    for name in view:
+        check_choice("setting", name, controls)
+    return {name: value_for(name, controls[name], text) for name, text in view.items()}

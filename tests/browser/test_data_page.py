@@ -1,0 +1,122 @@
+import pandas as pd
+from playwright.sync_api import expect
+from support import SAMPLES
+
+import cuelab
+
+MARKUP = '<img src=x onerror="alert(1)">![](http://localhost:1/x)$$x$$@{y}'
+
+
+def drop(visitor, *files):
+    visitor.open("Data")
+    visitor.field("Files").set_input_files(files)
+
+
+def file_of(name, content):
+    return {"name": name, "mimeType": "text/plain", "buffer": content}
+
+
+def save(visitor, button, folder):
+    with visitor.page.expect_download(timeout=120_000) as download:
+        visitor.press(button)
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def fit_quickly(visitor):
+    visitor.press("Go on to Fit")
+    visitor.sees("Press Fit")
+    visitor.press("Mixture")
+    visitor.changes(lambda: visitor.press("Fit"))
+    expect(visitor.rows()).to_have_count(5)
+
+
+def test_from_a_raw_file_through_the_menus_to_files_and_back(visit, tmp_path):
+    visitor = visit()
+    drop(visitor, SAMPLES / "gorilla.csv")
+    visitor.sees("could be in 'Response' or 'ANSWER'")
+    for menu, choice in [("outcome", "ANSWER"), ("rows 1", "Screen Name"), ("rows 1 value", "is choice")]:
+        visitor.choose(menu, choice)
+        visitor.settle()
+    visitor.sees("Accuracy: 61.0%")
+    data = cuelab.read(SAMPLES / "gorilla.csv", save(visitor, "Save the mapping", tmp_path))
+    assert len(cuelab.read(save(visitor, "Get a template", tmp_path))) == 40
+    fit_quickly(visitor)
+    exported = pd.read_excel(save(visitor, "Save the table as XLSX", tmp_path)).query("model == 'cmp'")
+    assert abs(exported["log_likelihood"].sum() - cuelab.fit("cmp", data).to_frame()["log_likelihood"].sum()) < 1e-9
+    assert set(pd.read_csv(save(visitor, "Each trial's prediction as CSV", tmp_path))["outcome_label"]) == {
+        "Rain",
+        "Sun",
+    }
+    assert save(visitor, "Save the plot as PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+    assert "Methods" in save(visitor, "Save a report", tmp_path).read_text("utf-8")
+    visitor.changes(lambda: visitor.choose("Who", "Subject 24"))
+    visitor.changes(
+        lambda: visitor.slider("Similarity c").press(
+            "Home" if int(visitor.slider("Similarity c").input_value()) else "End"
+        )
+    )
+    shown, analysis = visitor.settle(), save(visitor, "Save the analysis", tmp_path)
+
+    for bad in (file_of("a.xlsx", b"not a workbook"), file_of("b.cuelab", b"PK")):
+        drop(visitor, bad)
+        visitor.sees(bad["name"])
+    visitor.sees("Accuracy: 61.0%")
+    visitor.open("Fit")
+    assert visitor.settle() == shown
+
+    stranger = visit()
+    stranger.open("Fit")
+    expect(stranger.field("Data")).not_to_contain_text("Yours")
+    drop(stranger, analysis)
+    stranger.sees("moved from the best fit")
+    assert stranger.settle() == shown
+
+
+def test_several_files_keys_and_a_table_of_patterns(visit):
+    visitor = visit()
+    drop(visitor, *(SAMPLES / "psychopy").iterdir())
+    visitor.sees("needs your help")
+    visitor.choose("response", "key_resp.keys")
+    visitor.sees("People: 3")
+    visitor.choose("keys 1", "f")
+    visitor.type("keys 1 category", "Cloud")
+    visitor.sees("'Cloud' counts as 0")
+    drop(visitor, SAMPLES / "pattern_numbers.csv", SAMPLES / "pattern_numbers_key.csv")
+    visitor.sees("do not spell out the cues")
+    visitor.choose("patterns", "pattern_numbers_key.csv")
+    visitor.sees("looked up from 'pattern'")
+
+
+def test_a_file_larger_than_one_message_arrives_whole(visit, tmp_path):
+    cuelab.simulate("cmp", cuelab.tasks.weather(), 4000).to_frame().to_csv(tmp_path / "large.csv", index=False)
+    assert (tmp_path / "large.csv").stat().st_size > 22_000_000
+    drop(visitor := visit(), tmp_path / "large.csv")
+    visitor.sees("People: 4,000, in 4,000 runs of 200 trials")
+
+
+def test_markup_in_names_stays_text_on_every_page(visit):
+    frame = cuelab.simulate("cmp", cuelab.tasks.shepard("I", trials=48), 4).to_frame()
+    labels = {name: frame[name].map({0: f"a{MARKUP}", 1: f"b{MARKUP}"}) for name in ("outcome", "response")}
+    frame = frame.assign(
+        condition=MARKUP + (frame["subject"] % 2).astype(str), subject=MARKUP + frame["subject"].astype(str), **labels
+    )
+    visitor = visit()
+    drop(
+        visitor,
+        file_of("<img src=x onerror=alert(2)>.csv", frame.rename(columns={"f1": MARKUP}).to_csv(index=False).encode()),
+    )
+    visitor.sees(f"Cues: {MARKUP}, f2, f3")
+    fit_quickly(visitor)
+    visitor.press("▸ Each person's parameters")
+    visitor.press("▸ Show the code")
+    visitor.sees(f"{MARKUP}1")
+    for name in visitor.page.locator("nav button").all_inner_texts():
+        visitor.open(name)
+        if name == "Compare":
+            visitor.changes(lambda: visitor.press("Run"))
+            visitor.press("▸ People")
+        for plot in visitor.page.locator(".bk-Plot").all():
+            if box := plot.bounding_box():
+                visitor.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+        assert visitor.page.locator("img[src=x], img[src*=localhost]").count() == 0
