@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-PATIENCE = 240 if os.environ.get("CI") else 120  # seconds: the first start compiles
+PATIENCE = 240 if os.environ.get("CI") else 60  # seconds: the first start compiles
 
 # The numbers that each plot on the page now draws, from top left to bottom right
 DRAWN = """() => [...Bokeh.index.all_views()]
@@ -72,7 +72,7 @@ class Visitor:
         self.field(label).press("Enter")
 
     def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible(timeout=PATIENCE * 1000)
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible(timeout=PATIENCE * 1000)
 
     def rows(self):
         return self.page.locator("table").first.locator("tbody tr")

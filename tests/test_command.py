@@ -59,7 +59,9 @@ def test_every_kind_of_output(command, tmp_path):
 def test_a_mapping_is_typed_once_and_used_again(command):
     file = SAMPLES / "eprime.txt"
     first = command(
-        "read --map rows=Running[Trial]:TrialList --map order=Block,Trial --map keys=f:Rain,j:Sun --save-mapping m.json",
+        "read --map rows=Running[Trial]:TrialList --map order=Block,Trial --map keys=f:Rain,j:Sun",
+        "--save-mapping",
+        "m.json",
         file,
     )
     assert "Accuracy: 61.0%" in first.err and set(table(first)["outcome_label"]) == {"Rain", "Sun"}

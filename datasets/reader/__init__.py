@@ -67,6 +67,8 @@ def trials_of(parts: Sequence[Part], mapping: Mapping) -> Trials:
     extras = {name: _extra(sheet, name, order) for name in others if sheet.table[name].notna().any()}
     if binary := [name for name in extras if not known_not_to_be_a_cue(name) and extras[name].nunique() == 2]:
         sheet.report.append(f"Not taken for cues, though they have two values: {listed(binary)}.")
+    if len(strays := runs.table["subject"][(lengths <= 2) & (np.median(lengths) >= 10)]):
+        sheet.report.append(f"Only one or two trials, so check for a slip in the name: subject {listed(strays, 8)}.")
     data = Trials(
         runs=runs.table,
         bounds=bounds,

@@ -20,7 +20,7 @@ NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
 
 def text_of(value: Any) -> str:
     """A cell as text, so that 10, 10.0 and " 10 " are alike. Leading zeros stay."""
-    text = unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip()
+    text = unicodedata.normalize("NFC", str(value)).replace("−", "-").strip()
     return re.sub(r"^([+-]?\d+)[.,]0+$", r"\1", text)
 
 
@@ -30,7 +30,7 @@ def number_of(text: str) -> float:
 
 def key_of(value: Any) -> str:
     """What two cells share if they are the same label: case does not count, nor how a number is written."""
-    text = text_of(value)
+    text = text_of(unicodedata.normalize("NFKC", str(value)))
     number = number_of(text)
     return f"{number:.15g}" if abs(number) < 1e15 else text.casefold()  # a longer number would lose digits
 

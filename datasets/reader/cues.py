@@ -183,8 +183,8 @@ def _binary(sheet: Sheet, mapping: Mapping, column: Column, everywhere: Collecti
                     if common
                     else f"one of {len(levels):,} values"
                 )
-                + f", so it is not binary. cuelab takes only cues with two values: correct the data, choose the trials with rows=, "
-                f"or {SAY_WHICH}."
+                + f", so it is not binary. cuelab takes only cues with two values: correct the data, "
+                f"choose the trials with rows=, or {SAY_WHICH}."
             ),
         )
     sheet.refuse(

@@ -65,7 +65,7 @@ def _text(content: bytes, name: str, budget: Budget) -> Tables:
     samples = [{row[i] for row in body if i < len(row)} for i in range(width)]
     measured = [any(seen) and all(map(MEASUREMENT.fullmatch, seen)) for seen in samples]
     table = pd.read_csv(
-        io.BytesIO(decoded.output()),
+        io.BytesIO(decoded.output().replace(b"\r\n", b"\n").replace(b"\r", b"\n")),  # pandas misreads a lone CR
         header=None,
         names=range(width),
         skiprows=header + 1,
@@ -99,7 +99,7 @@ def _excel(content: bytes, name: str, budget: Budget) -> Tables:
             budget.check("rows", len(rows), name)
         budget.spend_table(len(rows), width, name)
         if (header := _header_row(rows)) is not None:
-            body = pd.DataFrame(rows[header + 1 :], dtype=object).reindex(columns=range(width))
+            body = pd.DataFrame([[*row, *[None] * (width - len(row))] for row in rows], dtype=object)[header + 1 :]
             tables[sheet.title] = _named(body, rows[header], header + 2)
     return tables
 

@@ -19,6 +19,7 @@ from cuelab.modelcore.trials import RUN_KEYS
 DEFAULTS = {"subject": "1", "condition": "all", "session": "1"}
 BIDS = {"subject": "sub", "condition": "task", "session": "ses"}
 ENTITY = "(?:^|[/_]){}-([A-Za-z0-9]+)"
+ERRORS = ("#div/0!", "#name?", "#num!", "#ref!", "#value!")  # what a broken formula leaves in a spreadsheet
 PIECE = re.compile(r"(?<![a-z])(run|block|part|session|ses|day|phase)[-_ ]?\d", re.IGNORECASE)
 
 
@@ -62,7 +63,7 @@ def _key(sheet: Sheet, role: str, names: list[str]) -> Column:
     columns = [sheet.use(name).merged() for name in names]
     for column in columns:
         # "none" and "-" are ordinary names for a condition.
-        blank = column.among([""]) if role == "condition" else sheet.empty(column)
+        blank = column.among([""]) if role == "condition" else sheet.empty(column) | column.among(ERRORS)
         if blank.any():
             raise DataError(
                 f"{sheet.place(blank.argmax())}: the {role} in {column.name!r} is missing. Fill it in, choose the "
