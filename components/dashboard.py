@@ -1,8 +1,9 @@
 """The dashboard: its pages, and the state that they share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from typing import Any
+from urllib.parse import urlencode
 
 import panel as pn
 
@@ -15,12 +16,18 @@ from cuelab.components.pages.exports import Exports
 from cuelab.components.pages.fits import FitPage
 from cuelab.components.pages.information import InformationPage
 from cuelab.components.pages.inside import InsidePage
+from cuelab.components.pages.lessons import Banner, LessonsPage
 from cuelab.components.pages.page import Page
+from cuelab.components.pages.play import PlayPage
+from cuelab.components.pages.room import RoomPage
 from cuelab.components.pages.simulate import SimulatePage
-from cuelab.components.pages.study import Study
+from cuelab.components.pages.step import StepPage
+from cuelab.components.pages.study import OWN, Study
+from cuelab.components.pages.teaching import TeachingPage
 from cuelab.components.pages.tuner import Tuner
 from cuelab.components.pages.uncertainty import UncertaintyPage
 from cuelab.components.plots.plot import Plot
+from cuelab.components.widgets.address import Address
 from cuelab.components.widgets.choices import ModelPicker, Tabs
 from cuelab.components.widgets.layout import box, html, on_change
 from cuelab.components.widgets.slider import Slider
@@ -33,12 +40,18 @@ from cuelab.modelcore.trials import Trials, need_trials
 PAGES: dict[str, Callable[["Dashboard"], Page]] = {
     "Simulate": lambda app: SimulatePage(app.status, app.bench),
     "Look inside": lambda app: InsidePage(app.status, app.bench),
+    "Step": lambda app: StepPage(app.status, app.bench),
+    "Lessons": lambda app: LessonsPage(app.status, app.show),
     "Data": lambda app: DataPage(app.status, app.study, app.reopen, lambda: app.tabs.param.update(value="Fit")),
     "Fit": lambda app: FitPage(app.status, app.study, app.tuner),
     "Information": lambda app: InformationPage(app.status, app.study, app.tuner),
     "Uncertainty": lambda app: UncertaintyPage(app.status, app.study, app.tuner),
     "Compare": lambda app: ComparePage(app.status, app.study),
+    "Play": lambda app: PlayPage(app.status, app.examine),
+    "Class": lambda app: RoomPage(app.status, app.address, app.picker, app.examine),
+    "Teaching": lambda app: TeachingPage(app.status),
 }
+SECTIONS = ["Data", "Play"]  # the pages that start a new group of tabs
 
 
 class Dashboard(pn.viewable.Viewer):
@@ -46,21 +59,26 @@ class Dashboard(pn.viewable.Viewer):
 
     status: Status
     tabs: Tabs
+    picker: ModelPicker
+    address: Address
 
-    def __init__(self, data: Trials | None = None) -> None:
+    def __init__(self, data: Trials | None = None, link: dict[str, str] | None = None) -> None:
+        """`link` holds the settings in the page's address. Without it, as in a notebook, the address is left alone."""
         super().__init__()
-        self._data = data
+        self._data, self._setting = data, False
         self._pages: dict[str, Page] = {}
         self._lent: set[str] = set()  # pages whose plots a notebook shows on their own
-        self.status, self.picker = Status(), ModelPicker.showing()
-        self.tabs = Tabs(options=list(PAGES), value="Simulate" if data is None else "Fit")
+        self.status, self.picker, self.address, self._banner = Status(), ModelPicker.showing(), Address(), Banner()
+        self.tabs = Tabs(options=list(PAGES), sections=SECTIONS, value="Simulate" if data is None else "Fit")
+        self._controls = view.remembered(page=self.tabs, models=self.picker, lesson=self._banner.lesson)
         self._side, self._main = box(kind="side"), box(kind="main")
         self._body = box(self._side, self._main, kind="body")
-        name = html("<h1>cuelab</h1>").clone(sizing_mode=None)
-        self._layout = box(box(name, self.tabs, kind="header"), self._body, self.status, kind="app")
+        header = box(html("<h1>cuelab</h1>").clone(sizing_mode=None), self.tabs, kind="header")
+        self._layout = box(header, self._body, self.status, *[self.address] * (link is not None), kind="app")
         self._exports = Exports(lambda: self.page(self.tabs.value), self._analysis_file)
         on_change([self.tabs], self._open)
-        self._open()
+        on_change([self._banner.lesson], self._refreshed)
+        self.show(link) if link else self._open()
 
     @cached_property
     def bench(self) -> Bench:
@@ -78,10 +96,13 @@ class Dashboard(pn.viewable.Viewer):
         check_choice("page", name, PAGES)
         if name not in self._pages:
             self._pages[name] = PAGES[name](self)
-            self._pages[name].refreshed = self._exports.refresh
+            self._pages[name].refreshed = self._refreshed
+            self._pages[name].on_show = lambda: self.tabs.value == name
         return self._pages[name]
 
     def _open(self) -> None:
+        if self._setting:
+            return
         page = self.page(self.tabs.value)
         page.refresh()
         with pn.io.hold():
@@ -89,11 +110,51 @@ class Dashboard(pn.viewable.Viewer):
                 self._side.objects = page.sidebar
             self._side.visible = bool(page.sidebar)
             self._body.css_classes = ["body"] if page.sidebar else ["body", "single"]
-            self._main.objects = [*page.body, self._exports.card]
+            self._main.objects = [self._banner.card, *page.body, self._exports.card]
 
     def _refresh(self) -> None:
-        for name in {self.tabs.value, *self._lent} & set(self._pages):
+        for name in () if self._setting else {self.tabs.value, *self._lent} & set(self._pages):
             self._pages[name].refresh()
+
+    def _refreshed(self) -> None:
+        if not self._setting and self.tabs.value in self._pages:
+            self._exports.refresh()
+            self.address.param.update(query=urlencode(self.link(), safe=","), reconnects=self.tabs.value == "Class")
+
+    def _linked(self, page: str, wanted: Collection[str] = ()) -> dict[str, view.Control]:
+        own = self.page(page).controls
+        return self._controls | (self.bench.controls(wanted) if wanted or "bench" in vars(self) else {}) | own
+
+    def link(self) -> dict[str, str]:
+        """The settings that are not at their defaults, as a link holds them. A visitor's own data is never in one."""
+        return {
+            name: text
+            for name, text in view.changed(self._linked(self.tabs.value)).items()
+            if (name, text) != ("data", OWN)
+        }
+
+    def show(self, settings: dict[str, str]) -> None:
+        """Set every control as a link says. If the link is wrong, say so and show the defaults."""
+        self._setting = True
+        try:
+            page = self.page(view.value_for("page", self.tabs, settings.get("page", "Simulate")))
+            view.apply(settings, self._linked(settings.get("page", "Simulate"), settings), page.offer_choices)
+            if "bench" in vars(self):
+                self.bench.tasks.code()  # refuses a table or rule that is no good
+        except ValueError as error:
+            for name in {self.tabs.value, "Simulate"}:
+                view.apply({}, self._linked(name), self.page(name).offer_choices)
+            self.status.finished(
+                self, f"This link could not be followed, so the defaults are shown. {str(error)[:300]}"
+            )
+        finally:
+            self._setting = False
+        self._open()
+
+    def examine(self, data: Trials) -> None:
+        """Take trials that were played here to the research pages."""
+        self.study.adopt(data, "cuelab.read('trials.csv')  # as you saved them from the game")
+        self.tabs.value = "Fit"
 
     def _study_controls(self) -> dict[str, Any]:
         """In the order in which they must be set, since each changes what the next offers."""

@@ -4,12 +4,16 @@ from pathlib import Path
 
 import panel as pn
 
+from cuelab.components.classroom.student import student_page
 from cuelab.components.dashboard import Dashboard
 
 TEMPLATE = Path(__file__).with_name("site.html").read_text(encoding="utf-8")
+NOT_OURS = ("bokeh-", "utm_", "fbclid", "gclid")  # what Bokeh, mail and social sites add to a link
 
 
 def site() -> pn.Template:
+    given = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
+    link = {name: value for name, value in given.items() if not name.startswith(NOT_OURS)}
     page = pn.Template(TEMPLATE)
-    page.add_panel("dashboard", Dashboard())
+    page.add_panel("dashboard", student_page(link["room"], Dashboard) if "room" in link else Dashboard(link=link))
     return page

@@ -1,8 +1,9 @@
 """What the controls stand at, as text, for the address bar and for saved analyses."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import panel as pn
 
@@ -44,7 +45,28 @@ def value_for(name: str, control: Any, text: Any) -> Any:
     return int(number) if whole else number
 
 
-def checked(view: Mapping[str, Any], controls: Mapping[str, Any]) -> dict[str, Any]:
+class Control(NamedTuple):
+    widget: Any
+    default: str
+
+
+def remembered(**widgets: Any) -> dict[str, Control]:
+    """Widgets by their name in a link, with the values that they have now as their defaults."""
+    return {name: Control(widget, text_of(widget)) for name, widget in widgets.items()}
+
+
+def changed(controls: Mapping[str, Control]) -> dict[str, str]:
+    return {name: text for name, (widget, default) in controls.items() if (text := text_of(widget)) != default}
+
+
+def apply(view: Mapping[str, str], controls: Mapping[str, Control], between: Callable[[], None]) -> None:
+    """Set each control as the view says, or else to its default. `between` lets one change what the next offers."""
     for name in view:
         check_choice("setting", name, controls)
-    return {name: value_for(name, controls[name], text) for name, text in view.items()}
+    for name, (widget, default) in controls.items():
+        between()
+        if name in view:
+            widget.value = value_for(name, widget, view[name])
+        elif text_of(widget) != default:
+            with suppress(ValueError):  # a menu may no longer offer its default
+                widget.value = value_for(name, widget, default)

@@ -23,3 +23,8 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def data_folder() -> Path:
+    """For what cannot be made again."""
+    return Path(os.environ.get("CUELAB_HOME") or platformdirs.user_data_path("cuelab", appauthor=False))

@@ -117,6 +117,21 @@ def inner_state(model: str | Model, data: Trials | Task, *, seed: int = 0, **par
     return pd.concat([data.keys_of(np.arange(len(data))), states], axis=1)
 
 
+def one_learner(
+    model: str | Model, task: Task, *, seed: int = 0, **parameters: Any
+) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """A simulated learner's trials with its predictions, and its inner state before each trial and after the last."""
+    trials = task.sequence()
+    learner = Learner.of(model, trials.shown_cues, parameters)
+    sets = learner.with_draws(learner.row[None], 1, seed)
+    trials = replace(trials, response=answer_freely(learner, sets[0], trials.sequences, np.random.default_rng(seed)))
+    frame = trials.to_frame().assign(prediction=run.chances(learner, sets, trials.sequences, np.arange(1))[:, 0])
+    twice = trials.take([0, 0]).sequences._replace(
+        bounds=np.array([0, len(trials) + 1])
+    )  # to run one trial past the end
+    return frame, state_table(learner, sets, twice, task.cue_names) if learner.model.inner else None
+
+
 def state_table(learner: Learner, sets: Array, trials: Sequences, cue_names: tuple[str, ...]) -> pd.DataFrame:
     if learner.model.inner is None:
         raise ValueError(f"{learner.model.name} names no inner state. Give its Model an `inner=InnerState(...)`.")

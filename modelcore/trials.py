@@ -77,7 +77,7 @@ class Trials(Record):
         """A row of cues for each pattern that occurs."""
         return cue_table(self.n_cues)[np.bincount(self.pattern, minlength=2**self.n_cues) > 0]
 
-    @property
+    @cached_property
     def accuracy(self) -> float:
         scored = self.answered & (self.outcome >= 0)
         return float(1 - np.abs(self.response - self.outcome)[scored].mean()) if scored.any() else np.nan
@@ -96,11 +96,18 @@ class Trials(Record):
     def take(self, runs: Array | Sequence[int]) -> "Trials":
         """The runs at these places in `self.runs`."""
         runs = np.asarray(runs, np.int64)
-        rows = self.rows_of(runs)
+        return self._cut(runs, self.lengths[runs])
+
+    def first(self, count: int | Array) -> "Trials":
+        """The first `count` trials of each run."""
+        return self._cut(np.arange(len(self.runs)), np.minimum(self.lengths, count))
+
+    def _cut(self, runs: Array, lengths: Array) -> "Trials":
+        rows = ranges(self.bounds[runs], lengths)
         return replace(
             self,
             runs=self.runs.iloc[runs].reset_index(drop=True),
-            bounds=np.concatenate([[0], np.cumsum(self.lengths[runs])]),
+            bounds=np.concatenate([[0], np.cumsum(lengths)]),
             extras=self.extras.iloc[rows].reset_index(drop=True) if len(self.extras) else self.extras,
             **{name: getattr(self, name)[rows] for name in ("trial", "pattern", "outcome", "response")},
         )

@@ -5,6 +5,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
@@ -134,6 +135,14 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
         abandoned.set()  # after Ctrl-C or an error, the other threads stop too
     checkpoint()
     return [finished[i] for i in range(len(items))]
+
+
+@contextmanager
+def side_by_side(count: int) -> Iterator[Callable[[Callable[[Item], Result], Sequence[Item]], list[Result]]]:
+    """A `map` over up to `count` threads, for steps of a few milliseconds, which `spread` would slow down."""
+    workers = _current().workers
+    with ThreadPoolExecutor(min(count, joblib.cpu_count() if workers in (None, -1) else workers)) as pool:
+        yield lambda function, items: (checkpoint(), list(pool.map(function, items)))[1]  # type: ignore[func-returns-value]
 
 
 def _portable(function: Any) -> bool:

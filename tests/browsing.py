@@ -19,11 +19,11 @@ class Visitor:
     def __init__(self, page):
         self.page = page
 
-    def until(self, condition, what):
+    def until(self, condition, what, pause=50):
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, f"Gave up waiting for {what}"
-            self.page.wait_for_timeout(50)
+            self.page.wait_for_timeout(pause)
 
     def drawn(self):
         return self.page.evaluate(DRAWN)
@@ -76,3 +76,22 @@ class Visitor:
 
     def rows(self):
         return self.page.locator("table").first.locator("tbody tr")
+
+    def asked(self, trial):
+        """Wait for a trial of a game, skipping the feedback before it, and give its cues."""
+        game = self.page.locator(f".game[data-asking='{trial}']")
+
+        def there():
+            self.page.locator(".cues").dispatch_event("click")
+            return game.count()
+
+        self.until(there, f"trial {trial}", pause=5)
+        return [
+            int(kind == "on")
+            for kind in self.page.locator(".cues > div").evaluate_all("all => all.map(e => e.className)")
+        ]
+
+    def play(self, trials, answer):
+        for trial in trials:
+            self.page.keyboard.press("fj"[answer(self.asked(trial))])
+        self.page.locator(".verdict:not(:empty)").wait_for(state="attached")

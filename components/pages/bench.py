@@ -1,9 +1,10 @@
 """The sidebar of the simulation pages: the sliders, the models that they move, and the tasks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from html import escape
 from typing import Any, NamedTuple
 
+from cuelab.components import view
 from cuelab.components.markup import paragraph
 from cuelab.components.pages.task_controls import TaskControls
 from cuelab.components.palette import look
@@ -80,6 +81,19 @@ class Bench:
             self._sliders[setting] = Slider.of(setting.parameter, _start(setting))
             on_change([self._sliders[setting]], self._changed)
         return self._sliders[setting]
+
+    def controls(self, wanted: Collection[str] = ()) -> dict[str, view.Control]:
+        """By their names in a link: those of the tasks, the sliders in use, and any others that are `wanted`."""
+        names: dict[Setting, str] = {setting: setting.name for setting in self._headline}
+        for model in map(models.get, models.names()):
+            for setting in settings_of(model):
+                names.setdefault(
+                    setting, f"{model.name}.{setting.name}" if setting.name in model.own_parameters else setting.name
+                )
+        used = [(setting, name) for setting, name in names.items() if setting in self._sliders or name in wanted]
+        return self.tasks.controls | {
+            name: view.Control(self._slider(each), f"{_start(each):.6g}") for each, name in used
+        }
 
     def slider(self, model: str, name: str) -> Slider:
         """The slider of one of a model's parameters."""

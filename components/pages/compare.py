@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from cuelab.components import view
 from cuelab.components.markup import paragraph
 from cuelab.components.pages.analyses import ANALYSES, Request
 from cuelab.components.pages.page import Page
@@ -26,6 +27,8 @@ class ComparePage(Page):
         self.analysis = select("Analysis", {each.title: name for name, each in ANALYSES.items()})
         self.task = select("Planned task", {title: name for name, title in TASKS.items()}, value="weather")
         self.trials, self.people = whole_number("Trials", 200, 8, 2000, step=8), whole_number("People", 30, 1, 400)
+        own = view.remembered(analysis=self.analysis, planned=self.task, planned_trials=self.trials, people=self.people)
+        self.controls = study.controls | own
         self._about, self._notice, self._results = html(), html(), box()
         self._run = button("Run", self.run, primary=True)
         self._example = button("Try it on simulated learners", self._try_example)

@@ -19,6 +19,7 @@ from cuelab.components.widgets.status import Status
 from cuelab.datasets import saved
 from cuelab.datasets.export import table_bytes
 from cuelab.datasets.reader import pattern_table, trials_of
+from cuelab.datasets.reader.column import text_of
 from cuelab.datasets.reader.formats import READERS
 from cuelab.datasets.reader.limits import LIMITS, MEGABYTE
 from cuelab.datasets.reader.mapping import FORMAT, Mapping
@@ -133,7 +134,9 @@ class DataPage(Page):
         self._preview.show("The trials", data.labelled() if data else None, most=8)
         first = max(parts[:20], key=lambda part: len(part.table))
         self._raw.object = "<h2>As it was saved</h2>" + paragraph(first.name, "note")
-        self._raw.object += table_markup(first.table.iloc[:, :60].head(8).astype("string"), as_written=True)
+        self._raw.object += table_markup(
+            first.table.iloc[:, :60].head(8).astype(object).map(text_of, na_action="ignore"), as_written=True
+        )
         self._use.disabled = not data
         self._found.visible = self._files.visible = True
         self._save.visible = bool(data)

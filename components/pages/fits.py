@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cuelab.components.markup import paragraph
-from cuelab.components.pages.page import Page, keywords
+from cuelab.components.pages.page import Page, keywords, offer_models
 from cuelab.components.pages.study import Selection, Study
 from cuelab.components.pages.tuner import Tuner
 from cuelab.components.plots.curves import overlay
@@ -29,6 +29,10 @@ class StudyPage(Page):
     def __init__(self, status: Status, study: Study, tuner: Tuner) -> None:
         super().__init__(status)
         self.study, self.tuner, self.sidebar = study, tuner, tuner.sidebar
+        self.controls = study.controls | tuner.controls
+
+    def offer_choices(self) -> None:
+        offer_models(self.tuner.model, self.study.picker.chosen)
 
     def refresh(self) -> None:
         if self.study.selection.trials is None and not self.study.fitting:

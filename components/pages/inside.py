@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from cuelab.components import view
 from cuelab.components.pages.bench import Bench
 from cuelab.components.pages.page import Page, offer_models
 from cuelab.components.pages.simulate import coin_flip_levels, model_traces
@@ -37,13 +38,16 @@ class InsidePage(Page):
         self.blocks = select("Blocks", [1, 2, 3, 4], value=2)
         on_change([self.model, self.task, self.blocks], self.refresh)
         names = ("posteriors", "weights", "neglect", "heat", "sweep", "learners")
+        self.controls = view.remembered(inside=self.model, learning=self.task, blocks=self.blocks)
         self.plots = {name: Plot(height=255) for name in names}
         self.sidebar = bench.sidebar
         self.body = [card(row(self.model, self.task, self.blocks)), grid(*self.plots.values())]
 
+    def offer_choices(self) -> None:
+        offer_models(self.model, self._bench.picker.chosen)
+
     def job(self) -> Callable[[], Any]:
         bench = self._bench
-        offer_models(self.model, bench.picker.chosen)
         diagnosis, second = bench.tasks.diagnosis(), bench.tasks.second_task()
         task, model, blocks = (
             diagnosis if self.task.value == "diagnosis" else second,

@@ -6,6 +6,7 @@ from typing import Any
 from cuelab.components.plots.chart import Chart
 from cuelab.components.plots.plot import Plot
 from cuelab.components.runner import Runner
+from cuelab.components.view import Control
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import models
 from cuelab.modelcore.records import Record
@@ -18,11 +19,14 @@ class Page:
 
     def __init__(self, status: Status) -> None:
         self.status, self.runner = status, Runner(status)
+        self.controls: dict[str, Control] = {}  # those that a link holds
+        self.on_show: Callable[[], bool] = lambda: True
         self.refreshed: Callable[[], None] = lambda: None
 
     def refresh(self) -> None:
         """Bring the page up to date with its controls. A control's bad value is reported, and the plots stay."""
         try:
+            self.offer_choices()
             job = self.job()
         except ValueError as error:
             self.runner.cancel()
@@ -39,6 +43,9 @@ class Page:
     def results(self) -> list[Record] | None:
         """What a report of this page holds; None if it has no report."""
         return None
+
+    def offer_choices(self) -> None:
+        """Bring up to date the menus that depend on other controls."""
 
     def job(self) -> Callable[[], Any]:
         """Read the controls now, and give back the work to do with their values."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
+from cuelab.components import view
 from cuelab.components.pages.bench import Bench
 from cuelab.components.pages.page import Page, offer_models
 from cuelab.components.plots.chart import Chart
@@ -57,13 +58,16 @@ class SimulatePage(Page):
         self.traced = select("", {}, css_classes=["compact"])
         offer_models(self.traced, bench.picker.chosen)
         on_change([self.traced], self.refresh)
+        self.controls = view.remembered(traced=self.traced)
         self.plots = {name: Plot(height=HEIGHT) for name in ("diagnosis", "rule", "people")}
         self.plots["information"] = Plot(height=HEIGHT - 4, controls=[self.traced])
         self.sidebar, self.body = bench.sidebar, [grid(*self.plots.values())]
 
+    def offer_choices(self) -> None:
+        offer_models(self.traced, self._bench.picker.chosen)
+
     def job(self) -> Callable[[], Any]:
         bench = self._bench
-        offer_models(self.traced, bench.picker.chosen)
         diagnosis, second, traced = bench.tasks.diagnosis(), bench.tasks.second_task(), self.traced.value
         on_diagnosis, on_second = bench.shown(diagnosis), bench.shown(second)
         traced_parameters = tuple(bench.parameters(traced, second).items())

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cuelab.components import view
 from cuelab.components.pages.page import keywords
 from cuelab.components.pages.simulate import published_fit
 from cuelab.components.runner import Runner
@@ -22,7 +23,7 @@ from cuelab.modelcore.fitting.fit import fit
 from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.simulation import simulate
-from cuelab.modelcore.tasks.diagnosis import diagnosis
+from cuelab.modelcore.tasks.catalogue import named_task
 from cuelab.modelcore.trials import Trials
 
 EVERYONE = -1
@@ -30,11 +31,26 @@ OWN, EXAMPLE = "own", "example"
 TARGETS = {"Each person": "run", "Pooled answers": "pooled", "The group curve": "curve"}
 
 
-EXAMPLE_CODE = "cuelab.simulate('alcove', cuelab.tasks.diagnosis(base_rate=0.25), 21)"
+class Example(NamedTuple):
+    title: str
+    model: str
+    task: str
+    options: dict[str, Any]
+    subjects: int
+
+    def make(self) -> Trials:
+        return simulate(self.model, named_task(self.task, **self.options), self.subjects)
+
+    @property
+    def code(self) -> str:
+        task = f"cuelab.tasks.named({self.task!r}{keywords(self.options)})"
+        return f"cuelab.simulate({self.model!r}, {task}, {self.subjects})"
 
 
-def example() -> Trials:
-    return simulate("alcove", diagnosis(base_rate=0.25), 21)
+EXAMPLES = {
+    EXAMPLE: Example("Simulated: 21 ALCOVE learners", "alcove", "diagnosis", {"base_rate": 0.25}, 21),
+    "short": Example("Simulated: 12 CMP learners, 64 trials", "cmp", "weather", {"trials": 64}, 12),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +85,7 @@ class Study:
         self._own_code = "...  # the trials that you gave to cuelab.explore"
         self.source = select("Data", self._sources(), value=OWN if data else "two_bit", css_classes=["long"])
         self.condition, self.who = select("Condition", {"All": EVERYONE}), select("Who", {"The group": EVERYONE})
+        self.controls = {"data": view.Control(self.source, "two_bit")}
         self.target = select("Fit to", TARGETS)
         self.fit_button = button("Fit", self.fit, primary=True)
         on_change([self.source], self._load)
@@ -81,7 +98,7 @@ class Study:
             **({f"Yours: {self._own.name}": OWN} if self._own else {}),
             **{f"{name}: {source.summary}": name for name, source in public.PUBLIC.items()},
             **{f"Published curve: {title}": name for name, title in published_curves().items()},
-            "Simulated: 21 ALCOVE learners": EXAMPLE,
+            **{example.title: name for name, example in EXAMPLES.items()},
         }
 
     def adopt(self, data: Trials, code: str) -> None:
@@ -95,7 +112,8 @@ class Study:
         whole, now = self._whole, self.selection
         if isinstance(whole, Curve):
             return [f"data = cuelab.datasets.published_curve({self._name!r})"]
-        line = {OWN: self._own_code, EXAMPLE: EXAMPLE_CODE}.get(self._name, f"cuelab.datasets.load({self._name!r})")
+        lines = {OWN: self._own_code} | {name: example.code for name, example in EXAMPLES.items()}
+        line = lines.get(self._name, f"cuelab.datasets.load({self._name!r})")
         keys = whole.runs.iloc[now.runs[:1]].to_dict("records")[0]
         keys = keys if self.who.value != EVERYONE else {"condition": keys["condition"]}
         return [f"data = {line}"] + [f"data = data.select({keywords(keys)[2:]})"] * (len(now.runs) < len(whole.runs))
@@ -124,7 +142,8 @@ class Study:
         if name in published_curves():
             job: Callable[[], Any] = partial(published_curve, name)
         else:
-            job = {OWN: lambda: self._own, EXAMPLE: example}.get(name) or partial(public.load, name)
+            job = EXAMPLES[name].make if name in EXAMPLES else partial(public.load, name)
+            job = (lambda: self._own) if name == OWN else job
         self._loader.submit(job, partial(self._open, name), "Loading", interrupt=True, failed=self._stay)
 
     def _stay(self) -> None:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from cuelab.components import view
 from cuelab.components.markup import paragraph
 from cuelab.components.widgets.layout import html, on_change, row, select, text_input, whole_number
 from cuelab.components.widgets.slider import Slider
@@ -34,6 +35,9 @@ class TaskControls:
         self.trials = whole_number("Trials", 480, 16, 2000, step=16)
         self.seed = whole_number("Seed", 0, 0, 999_999)
         self._fill_rows()
+        self.controls = view.remembered(task=self.second, truth_table=self.truth_table, base_rate=self.base_rate)
+        self.controls |= view.remembered(table=self.table, romella=self.rows[0], birnoma=self.rows[1])
+        self.controls |= view.remembered(diseases=self.change, trials=self.trials, seed=self.seed)
         on_change([self.table], self._fill_rows)
         on_change(self.rows, self._name_table)
         on_change([self.second], lambda: self.truth_table.param.update(visible=self.second.value == OWN))

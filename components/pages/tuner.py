@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cuelab.components import view
 from cuelab.components.pages.bench import Setting, describe, headline_settings, setting_of, settings_of
 from cuelab.components.pages.page import offer_models
 from cuelab.components.pages.study import Study
@@ -24,6 +25,7 @@ class Tuner:
         self._moved: dict[str, Any] = {}
         self._quiet = False
         self.model = select("Model that the sliders move", {"ALCOVE": "alcove"})
+        self.controls = view.remembered(tuned=self.model)
         self.back = button("Back to the best fit", self._restore, disabled=True)
         self._headline = headline_settings()
         self.sliders = {setting.name: self._slider(setting) for setting in self._headline}

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from cuelab.components.plots import comparison, curves, information, papers, uncertainty
+from cuelab.components.plots import comparison, curves, information, inside, papers, uncertainty
 from cuelab.components.plots.chart import Chart
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.analysis.information import Traces
@@ -17,6 +17,7 @@ from cuelab.modelcore.inference.recovery import Recovery
 from cuelab.modelcore.inference.validation import Validation
 from cuelab.modelcore.papers.analysis import Analysis
 from cuelab.modelcore.tasks.task import Task
+from cuelab.modelcore.teaching.study import TeachingStudy
 from cuelab.modelcore.trials import Trials
 
 # The charts of each kind of result. The first is its default.
@@ -33,6 +34,7 @@ CHARTS: dict[type, dict[str, Any]] = {
     Comparison: {"ranking": comparison.ranking_chart, "frequencies": comparison.frequency_chart},
     Validation: {"curves": comparison.validation_chart},
     **papers.CHARTS,
+    TeachingStudy: {"curves": inside.teaching_chart, "gains": inside.gains_chart},
     Recovery: {
         "confusion": comparison.confusion_chart,
         "inverse": partial(comparison.confusion_chart, inverse=True),

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from cuelab.components.palette import INK, MUTED, look, series
+from cuelab.components.palette import FAINT, INK, MUTED, look, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Label, Line, Points, categories
 from cuelab.components.plots.curves import overlay
 from cuelab.components.plots.uncertainty import diagonal, parameter_axis
@@ -42,18 +43,48 @@ def ranking_chart(comparison: Comparison) -> Chart:
     return Chart("Which model predicts best?", x, y, marks, note)
 
 
+def _bars(comparison: Comparison, values: pd.Series) -> tuple[Axis, list[Any]]:
+    """A bar for each model or baseline in the index."""
+    names, colours = (
+        titles(comparison.models),
+        {label: look(model.name).colour for label, model in comparison.models.items()},
+    )
+    bars = [
+        Line(names[label], [0, value], [row, row], colours.get(label, FAINT), width=10, key="")
+        for row, (label, value) in enumerate(values.items())
+    ]
+    return categories([names[label] for label in values.index], downward=True), bars
+
+
 def frequency_chart(comparison: Comparison) -> Chart:
-    table, names = comparison.to_frame().head(len(comparison.models)), titles(comparison.models)
-    rows, marks = np.arange(len(table)), []
-    for row, label, share in zip(rows, table["model"], table["frequency"], strict=True):
-        marks.append(
-            Line(names[label], [0, share], [row, row], look(comparison.models[label].name).colour, width=10, key="")
-        )
-    sure = Points("Chance that it is the most common", table["protected_exceedance"], rows, INK, "diamond", 9)
-    y = categories([names[label] for label in table["model"]], downward=True)
+    table = comparison.to_frame().set_index("model").head(len(comparison.models))
+    y, bars = _bars(comparison, table["frequency"])
+    sure = Points(
+        "Chance that it is the most common", table["protected_exceedance"], range(len(table)), INK, "diamond", 9
+    )
     note = "Bars: each model's estimated share of people. Diamonds: protected exceedance probabilities."
     return Chart(
-        "Do people differ in their model?", Axis("Share or probability", (-0.01, 1.02)), y, [*marks, sure], note
+        "Do people differ in their model?", Axis("Share or probability", (-0.01, 1.02)), y, [*bars, sure], note
+    )
+
+
+def resemblance_chart(comparison: Comparison) -> Chart:
+    chances = comparison.probabilities()
+    y, bars = _bars(comparison, chances.head(8))
+    title = f"Most like {titles(comparison.models)[chances.index[0]]}: {min(chances.iloc[0], 0.99):.0%} sure"
+    note = f"If one of these {len(chances)} models gave the answers, and all were equally likely beforehand."
+    return Chart(title, Axis("Probability", (0, 1.02)), y, bars, note)
+
+
+def agreement_chart(comparison: Comparison) -> Chart:
+    shares = comparison.to_frame().set_index("model")["agreement"]
+    y, bars = _bars(comparison, shares)
+    labels = [Label(f" {share:.0%}", share, row, align="left", baseline="middle") for row, share in enumerate(shares)]
+    note = (
+        "From the earlier trials only. Grey bars are simple baselines, of which “the correct answer” sees the outcome."
+    )
+    return Chart(
+        "How often was the next answer predicted?", Axis("Share of answers", (0, 1.12)), y, [*bars, *labels], note
     )
 
 

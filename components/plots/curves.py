@@ -14,8 +14,10 @@ from cuelab.modelcore.analysis.cohorts import ORDERS, Cohort
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.fitting.result import Fit
+from cuelab.modelcore.papers.conditions import benchmark_rmsd, shares_by_trial
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.tasks.task import Task
+from cuelab.modelcore.trials import Trials
 
 MOST_POINTS = 160  # a curve smoothed over 16 trials needs no more
 CORRECT = "Proportion correct"
@@ -125,3 +127,16 @@ def _overlay_note(observed: Curve, fits: Sequence[Fit], uneven: bool, several: b
         (bool(observed.data.credit), f"Data: {observed.data.credit}"),
     ]
     return " ".join(text for applies, text in notes if applies)
+
+
+def shares_chart(data: Trials) -> Chart:
+    """For people who met one sequence: the share who answered 1 on each trial, by what the outcome was."""
+    shares, counts = shares_by_trial(data)
+    outcome, trial = data.take([int(data.lengths.argmax())]).outcome, np.arange(len(shares)) + 1
+    marks = [
+        Points(f"It was {label}", trial[outcome == k], shares[outcome == k], series(k), ("diamond", "circle")[k], 8)
+        for k, label in enumerate(data.labels)
+    ]
+    note = f"Benchmark RMSD: {benchmark_rmsd(shares, counts):.3f}, the least that a model of these shares can expect."
+    y = Axis(f"Share answering {data.labels[1]}", (-0.04, 1.04))
+    return Chart("Each trial", Axis("Trial", (0, max(len(shares), 16) + 1)), y, marks, note)

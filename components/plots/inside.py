@@ -11,6 +11,8 @@ from cuelab.components.plots.chart import Axis, Chart, Line, Points, categories,
 from cuelab.components.plots.curves import CORRECT, model_line, thinned
 from cuelab.modelcore import models
 from cuelab.modelcore.contract import Model
+from cuelab.modelcore.teaching.choice import taught_trials
+from cuelab.modelcore.teaching.study import BLOCKS, TeachingStudy
 
 MOST_WEIGHTS = 32
 
@@ -95,3 +97,51 @@ def learners_chart(table: pd.DataFrame, title: str) -> Chart:
     ]
     note = "Simulated: the 10th, 50th and 90th percentile of 101 learners. Mean of the last 16 answers."
     return Chart(title, x, Axis(CORRECT, (-0.02, 1.02)), [level("Chance", 0.5, x), *lines], note)
+
+
+def weights_chart(model: Model, states: pd.DataFrame, at: int) -> Chart:
+    """The inner state before and after the trial at place `at`. The axis holds every value of the run."""
+    shown = states.iloc[:, np.sort(np.argsort(-np.ptp(states.to_numpy(), axis=0), kind="stable")[:16])]
+    before, after, rows = shown.iloc[at].to_numpy(), shown.iloc[at + 1].to_numpy(), np.arange(shown.shape[1])
+    low, high = float(shown.min(axis=None)), float(shown.max(axis=None))
+    margin, colour, names = 0.06 * max(high - low, 0.1), look(model.name).colour, list(shown.columns)
+    marks = [
+        Points("Before", before, rows, MUTED, "diamond", 9, details=names),
+        Points("After", after, rows, colour, size=10, x_range=(before, after), details=names),
+    ]
+    x = Axis(model.inner.title if model.inner else "", (low - margin, high + margin))
+    note = "Simulated: one learner." + " The 16 that move most." * (len(names) < states.shape[1])
+    return Chart(f"5. What trial {at + 1} changes", x, categories(names, downward=True), marks, note)
+
+
+def predictions_chart(model: Model, trials: pd.DataFrame, at: int, label: str) -> Chart:
+    """The last 60 trials up to the one at place `at`."""
+    shown, x = trials.iloc[max(at - 59, 0) : at + 1], Axis("Trial", (max(at - 59, 0), max(at, 59) + 2))
+    marks = [
+        Points("Outcome", shown["trial"], shown["outcome"], INK, "square", 6),
+        Points("Prediction", shown["trial"], shown["prediction"], look(model.name).colour),
+    ]
+    return Chart("The trials so far", x, Axis(f"P({label})", (-0.08, 1.08)), marks)
+
+
+def teaching_chart(study: TeachingStudy) -> Chart:
+    means, taught = study.accuracy.mean(axis=0), taught_trials(study.task.n_trials)
+    y = Axis("Mean accuracy over all patterns", (float(means.min()) - 0.02, min(float(means.max()) + 0.02, 1.005)))
+    lines = [Line(name.capitalize(), study.trials, means[i], series(i)) for i, name in enumerate(BLOCKS)]
+    end = Line("End of the block", [taught.stop] * 2, y.limits, MUTED, "dotted", 1)
+    note = f"Simulated. The blocks differ on trials {taught.start + 1} to {taught.stop} only."
+    return Chart(
+        "The same learners, under three blocks",
+        Axis("Trial", (taught.start, study.task.n_trials)),
+        y,
+        [*lines, end],
+        note,
+    )
+
+
+def gains_chart(study: TeachingStudy) -> Chart:
+    after = study.after_the_block()[:300]
+    gains, x = after - after[:, :1], Axis("Accuracy after the standard block", (min(0.45, after.min() - 0.02), 1.02))
+    marks: list[Any] = [Points(BLOCKS[i].capitalize(), after[:, 0], gains[:, i], series(i), alpha=0.8) for i in (1, 2)]
+    y = Axis("Gain in accuracy", (float(gains.min()) - 0.01, float(gains.max()) + 0.01))
+    return Chart("Who gains?", x, y, [level("No gain", 0, x), *marks], "Simulated: a point for each learner and block.")

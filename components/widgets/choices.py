@@ -13,6 +13,7 @@ from cuelab.modelcore import models
 class Tabs(Component):
     value = param.String()
     options = param.List()
+    sections = param.List(doc="The options that start a new group.")
 
     _esm = asset("tabs.js")
     _stylesheets = [asset("tabs.css")]  # noqa: RUF012

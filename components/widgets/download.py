@@ -23,7 +23,9 @@ class Download(Component):
     _stylesheets = [asset("download.css")]  # noqa: RUF012
 
     def __init__(self, offer: Offer, choices: Sequence[tuple[str, str]], **params: Any) -> None:
-        super().__init__(choices=[list(choice) for choice in choices], sizing_mode=None, **params)
+        super().__init__(
+            choices=[list(choice) for choice in choices], **{"sizing_mode": None, "css_classes": ["files"]} | params
+        )
         self._offer, self._making = offer, False
 
     @classmethod

@@ -3,6 +3,7 @@ export function render({ model }) {
   for (const name of model.options) {
     const button = nav.appendChild(document.createElement("button"));
     button.textContent = name;
+    button.classList.toggle("section", model.sections.includes(name));
     button.onclick = () => (model.value = name);
   }
   const mark = () => {

@@ -45,7 +45,7 @@ class Column:
     def of(cls, name: str, series: pd.Series) -> "Column":
         if isinstance(series.dtype, pd.CategoricalDtype):
             return cls(name, series.cat.codes.to_numpy(), series.cat.categories)
-        if series.dtype == np.int64 and len(series) and 0 <= series.min() <= (most := series.max()) < 128:
+        if series.dtype == np.int64 and len(series) and 0 <= series.min() <= (most := series.max()) < len(series) / 50:
             return cls(name, series.to_numpy(), pd.RangeIndex(most + 1))  # small whole numbers are their own codes
         try:
             return cls(name, *pd.factorize(series))
@@ -66,7 +66,8 @@ class Column:
 
     @cached_property
     def counts(self) -> Array:
-        return np.bincount(np.add(self.codes, 1, dtype=np.intp), minlength=len(self.values) + 1)[1:]
+        filled = self.codes if self.codes.min(initial=0) >= 0 else self.codes[self.codes >= 0]
+        return np.bincount(filled, minlength=len(self.values))
 
     @cached_property
     def value_numbers(self) -> Array:
@@ -83,7 +84,7 @@ class Column:
         return found
 
     def per_row(self, by_value: Any, empty: Any, kind: Any = None) -> Array:
-        return np.array([*by_value, empty], kind)[self.codes]
+        return np.array([*by_value, empty], kind).take(self.codes)
 
     def coded(self, codes: dict[str, Any], otherwise: Any, kind: Any = None) -> Array:
         """For each row, what `codes` gives its key. An empty cell's key is ""."""
@@ -94,7 +95,7 @@ class Column:
 
     @property
     def numbers(self) -> Array:
-        return np.append(self.value_numbers, np.nan)[self.codes]
+        return np.append(self.value_numbers, np.nan).take(self.codes)
 
     def text(self, row: int) -> str:
         return text_of(self.values[self.codes[row]]) if self.codes[row] >= 0 else ""

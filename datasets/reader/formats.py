@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cuelab.datasets.reader.limits import Budget
@@ -51,33 +52,63 @@ def _text(content: bytes, name: str, budget: Budget) -> Tables:
     ).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise DataError(f"{name} is not a text table. Save it as CSV, in UTF-8.")
-    lines = io.StringIO(text[:SAMPLE_CHARACTERS], newline=None).readlines()
-    sample = "".join(lines[:SAMPLE_ROWS])
-    dialect = clevercsv.Sniffer().sniff("".join(lines[:40])[:20_000], delimiters=list(",;\t| "))
+    lines = io.StringIO(text[:SAMPLE_CHARACTERS], newline="").readlines()
+    sample = "".join(lines[:SAMPLE_ROWS]).replace("\r\n", "\n").replace("\r", "\n")
+    dialect = clevercsv.Sniffer().sniff("\n".join(sample.split("\n")[:40])[:20_000], delimiters=list(",;\t| "))
     separator = (dialect and dialect.delimiter) or ","
-    options = {"delimiter": separator, "skipinitialspace": f"{separator} " in sample}
-    rows = list(csv.reader(io.StringIO(sample), **options))  # type: ignore[arg-type]
+    reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+    found = [(row, reader.line_num) for row in reader]
+    rows, ends = [row for row, _ in found], [line for _, line in found]
     if (header := _header_row(rows)) is None:
         return {}
-    body, width = rows[header + 1 :], max(map(len, rows))
+    body = rows[header + 1 :]
+    width = max(map(len, rows[header:]))
     budget.check("columns", width, name)
     # Only plain numbers are parsed as numbers. The rest stay text, so that leading zeros survive.
     samples = [{row[i] for row in body if i < len(row)} for i in range(width)]
-    measured = [any(seen) and all(map(MEASUREMENT.fullmatch, seen)) for seen in samples]
-    table = pd.read_csv(
-        io.BytesIO(decoded.output().replace(b"\r\n", b"\n").replace(b"\r", b"\n")),  # pandas misreads a lone CR
-        header=None,
-        names=range(width),
-        skiprows=header + 1,
-        nrows=budget.most_rows(width),
-        dtype={i: "category" for i in range(width) if not measured[i]},
-        keep_default_na=False,
-        na_values=[""],
-        skip_blank_lines=False,
-        **options,
-    )
-    budget.spend_table(len(table), table.shape[1], name)
+    texts = [i for i, seen in enumerate(samples) if not (any(seen) and all(map(MEASUREMENT.fullmatch, seen)))]
+    cells: Any = memoryview(text.encode())[len("".join(lines[: ends[header]]).encode()) :]
+    if f"{separator} " in sample:
+        cells = re.sub(rb"(?m)^ +| +(?= |$)" if separator == " " else rb'(?<=[,;|\t]) +(?=")', b"", cells)
+    least_rows = int(np.count_nonzero(np.frombuffer(cells, np.uint8) == ord("\n"))) // 2  # a cell may hold line breaks
+    budget.check("rows", least_rows, name)
+    budget.check("cells", least_rows * width, name)
+    table = _cells(cells, separator, width, texts)
+    budget.spend_table(len(table), width, name)
     return {"": _named(table, rows[header], header + 2)}
+
+
+def _cells(content: bytes, separator: str, width: int, texts: list[int], threads: bool = True) -> pd.DataFrame:
+    import pyarrow as pa
+    from pyarrow import csv as arrow
+
+    uneven: dict[int, str] = {}  # rows with another number of cells, such as Gorilla's last, by their place
+
+    def set_aside(row: Any) -> str:
+        uneven[(row.number or 0) - 1] = row.text
+        return "skip"
+
+    kinds = {str(i): pa.dictionary(pa.int32(), pa.string()) for i in texts}
+    table = arrow.read_csv(
+        pa.BufferReader(content or b"\n"),
+        arrow.ReadOptions(column_names=[str(i) for i in range(width)], use_threads=threads),
+        arrow.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        arrow.ConvertOptions(
+            column_types=kinds, null_values=[""], strings_can_be_null=True, true_values=[], false_values=[]
+        ),
+    ).to_pandas(split_blocks=True, self_destruct=True)
+    if not uneven:
+        return table
+    if threads:  # which cannot tell a row's place
+        return _cells(content, separator, width, texts, threads=False)
+    others = {place: next(csv.reader([line], delimiter=separator), []) for place, line in uneven.items()}
+    if long := [cells for cells in others.values() if any(cells[width:])]:
+        raise ValueError(f"the row {separator.join(long[0])[:60]!r} has more cells than the header")
+    padded = [[cell or None for cell in (cells + [""] * width)[:width]] for cells in others.values()]
+    table.index = pd.RangeIndex(len(table) + len(others)).difference(list(others))
+    return pd.concat([table, pd.DataFrame(padded, list(others), table.columns, dtype=object)]).sort_index()
 
 
 def _excel(content: bytes, name: str, budget: Budget) -> Tables:
@@ -195,7 +226,6 @@ def tables_in(content: bytes, name: str, budget: Budget) -> Tables:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # about styles and attributes, which hold no data
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # words among numbers are dealt with later
             return READERS[kind](content, name, budget)
     except (DataError, work.Cancelled):
         raise

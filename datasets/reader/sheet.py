@@ -64,10 +64,8 @@ class Sheet:
             raise DataError(f"{self.place(rows.argmax())}: {complaint(int(rows.argmax()))}")
 
     def empty(self, column: Column) -> Array:
-        return np.isnan(column.numbers) if self._is_measured(column) else column.among(self.missing)
-
-    def _is_measured(self, column: Column) -> bool:
-        return column.values.dtype.kind in "iuf" and self.missing == MISSING
+        all_numbers = column.values.dtype.kind in "iuf" and self.missing == MISSING
+        return column.codes < 0 if all_numbers else column.among(self.missing)
 
     def whole_name(self, name: str) -> str | None:
         alike = [each for each in self.names if each.casefold() == text_of(name).casefold()]

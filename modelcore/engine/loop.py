@@ -9,12 +9,14 @@ from numba.extending import overload
 
 from cuelab.modelcore import decision
 from cuelab.modelcore.contract import Feedback, Stimulus
-from cuelab.modelcore.engine import lanes
+from cuelab.modelcore.engine import lanes, snapshots
 from cuelab.modelcore.engine.maths import OPTIONS, first, log, logistic, logit, maximum
 from cuelab.modelcore.patterns import Array
 
 FLOOR = 1e-9  # the least probability that one answer can contribute to a likelihood
 NO_LOSS, LOG_LOSS, SQUARED_ERROR = 0, 1, 2
+# In place of an outcome, these mark a row that is no trial. They let several futures share one past.
+REMEMBER, GO_BACK = -2, -3
 
 
 class Sequences(NamedTuple):
@@ -55,7 +57,7 @@ def trial_loop(
     bounds, patterns, outcomes, answers, targets, cues = borrow(trials)
     packed = np.zeros((sets.shape[2], WIDTH))
     values = view(borrow(packed), like)
-    first_row = 0
+    first_row, memory = 0, np.empty(0, np.uint8)
     for job in range(len(runs)):
         begin, end = bounds[runs[job]], bounds[runs[job] + 1]
         for block in range(losses.shape[1]):
@@ -68,9 +70,16 @@ def trial_loop(
             bent = decision.bends(stage)
             owned_state = start(p, cues.shape[1])
             state = borrow(owned_state)
-            loss, likelihood, t = like, like + 1.0, 0
+            loss, likelihood, t, remembered_t = like, like + 1.0, 0, 0
 
             for trial in range(begin, end):
+                if outcomes[trial] < -1:
+                    back = outcomes[trial] == GO_BACK
+                    if len(memory) != snapshots.size_of(state):
+                        memory = np.empty(snapshots.size_of(state), np.uint8)
+                    snapshots.transfer(state, memory, back)
+                    t = remembered_t = remembered_t if back else t
+                    continue
                 row = first_row + trial - begin
                 x = Stimulus(cues[patterns[trial]], np.int64(patterns[trial]))  # type: ignore[arg-type]
                 prediction = predict(p, state, x)

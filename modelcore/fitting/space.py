@@ -1,6 +1,6 @@
 """Which parameters a fit varies, and over what ranges. The search sees them as a unit cube."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -97,6 +97,13 @@ class Space:
         vectors = ndtri(np.clip(uniform[:, len(self.axes) :], 1e-12, 1 - 1e-12)).reshape(len(uniform), 2, -1)
         vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
         return np.hstack([uniform[:, : len(self.axes)], DIRECTION.position(vectors.reshape(len(uniform), -1))])
+
+    def typical(self, uniform: Array, whole: Collection[str] = ()) -> Array:
+        """As `from_uniform`, but within the middle half of each range, except for the parameters in `whole`."""
+        points = self.from_uniform(uniform).copy()
+        middle = [i for i, axis in enumerate(self.axes) if axis.parameter not in whole]
+        points[:, middle] = 0.25 + 0.5 * points[:, middle]
+        return points
 
     def values(self, positions: Array) -> Array:
         """Points of the cube as the free numbers, along a last axis, in their own units."""

@@ -89,6 +89,11 @@ class Comparison(Record):
         subjects = self.data.groups(["subject"])[1].loc[losses.index]
         return pd.concat([subjects, best, losses.div(answers, axis=0)], axis=1).reset_index(drop=True)
 
+    def probabilities(self) -> pd.Series:
+        """The chance that each model gave all the answers, if one did, and all were equally likely beforehand."""
+        totals = self._by_person[0][list(self.models)].sum().sort_values(kind="stable")
+        return (odds := np.exp(totals.iloc[0] - totals)) / odds.sum()
+
     @cached_property
     def _table(self) -> pd.DataFrame:
         (losses, answers), names = self._by_person, list(self.models)

@@ -139,9 +139,7 @@ def _true_values(
         fitted = fit(entry.model, trials, seed=seed, **entry.parameters)
         return fitted.objective.space, fitted.positions[source]
     space = Space.of(entry.model, trials, entry.parameters)
-    points = space.from_uniform(random.random((len(source), space.size)))
-    points[:, : len(space.axes)] = 0.25 + 0.5 * points[:, : len(space.axes)]
-    return space, points
+    return space, space.typical(random.random((len(source), space.size)))
 
 
 def _refitted(label: str, entry: Entry, learners: Trials, space: Space, truth: Array, seed: int) -> pd.DataFrame:

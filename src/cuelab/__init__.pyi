@@ -25,4 +25,6 @@ from .modelcore.records import __version__ as __version__
 from .modelcore.simulation import inner_state as inner_state
 from .modelcore.simulation import predict as predict
 from .modelcore.simulation import simulate as simulate
+from .modelcore.teaching.choice import teach as teach
+from .modelcore.teaching.study import teaching_study as teaching_study
 from .modelcore.trials import Trials as Trials

@@ -18,11 +18,12 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    port, log = free_port(), tmp_path_factory.mktemp("server") / "log"
+    port, folder = free_port(), tmp_path_factory.mktemp("server")
     arguments = ["-m", "panel", "serve", "app.py", "--address", "127.0.0.1", "--port", str(port)]
-    with listening(arguments, port, log, cwd=ROOT, env=os.environ | {"CUELAB_DATA": str(SHARED / "data/originals")}):
+    folders = {"CUELAB_DATA": str(SHARED / "data/originals"), "CUELAB_HOME": str(folder)}
+    with listening(arguments, port, folder / "log", cwd=ROOT, env=os.environ | folders):
         yield f"http://localhost:{port}/app"
-    assert "Traceback" not in log.read_text(), log.read_text()
+    assert "Traceback" not in (folder / "log").read_text(), (folder / "log").read_text()
 
 
 @pytest.fixture
@@ -37,14 +38,14 @@ def visit(browser, server):
             faults.append(route.request.url)
             route.abort()
 
-    def open_page(width=1366, height=768):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}))
+    def open_page(width=1366, height=768, link="", **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.route("http*://**", guard)
-        page.goto(server)
-        page.locator("nav").wait_for(timeout=PATIENCE * 1000)
+        page.goto(link if link.startswith("http") else server + link)
+        page.locator("h1").wait_for(timeout=PATIENCE * 1000)
         visitor = Visitor(page)
         visitor.settle()
         return visitor

@@ -117,6 +117,9 @@ def test_markup_in_names_stays_text_on_every_page(visit):
             visitor.changes(lambda: visitor.press("Run"))
             visitor.press("▸ People")
         for plot in visitor.page.locator(".bk-Plot").all():
-            if box := plot.bounding_box():
+            if plot.is_visible():
+                plot.scroll_into_view_if_needed()
+                visitor.page.wait_for_timeout(150)
+                box = plot.bounding_box()
                 visitor.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
         assert visitor.page.locator("img[src=x], img[src*=localhost]").count() == 0

@@ -46,6 +46,10 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     },
     "--population": {"metavar": "DATA", "help": "other people, from whom the prior is learned"},
     "--no-fits": {"action": "store_true", "help": "skip the fits, and so AIC and BIC"},
+    "--share": {"action": "store_true", "help": "open it to the local network, and print the address to share"},
+    "--length": {"type": int, "default": 16, "help": "how many patterns to choose (default: 16)"},
+    "--subject": {"help": "whose trials, if the data hold several people's"},
+    "rule": {"metavar": "TASK", "help": "the task, such as two_bit or IV"},
     "--port": {"type": int, "default": 5006},
     "--no-browser": {"action": "store_true", "help": "do not open a browser"},
     "--output": {
@@ -61,7 +65,8 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
 }
 READING, WORK = "--map --mapping", "--output --seed --workers --scheduler --model"
 VERBS = {
-    "serve": ("open the dashboard", "--port --no-browser --model"),
+    "serve": ("open the dashboard", "--share --port --no-browser --model"),
+    "rooms": ("list this computer's rooms, with their teachers' links", "--port"),
     "read": ("read trials, and report what was inferred", f"data {READING} --save-mapping --output"),
     "simulate": ("simulate learners' answers", f"name design --subjects --set --task {READING} {WORK}"),
     "predict": ("a model's P(answer 1) on each trial", f"name design --set --task {READING} {WORK}"),
@@ -73,6 +78,7 @@ VERBS = {
     "forecast": ("predict each answer from earlier trials", f"name data --population --set {READING} {WORK}"),
     "compare": ("rank models by their forecasts", f"names data --no-fits {READING} {WORK}"),
     "recover": ("can this design tell the models apart?", f"names design --subjects --task {READING} {WORK}"),
+    "teach": ("choose one person's next patterns", f"name rule data --subject --length --set {READING} {WORK}"),
     "friedman": ("Friedman et al.'s Tables 2, 3 and 4", f"data {READING} {WORK}"),
     "cohen": ("Cohen & Schneidman's analyses", f"data --set {READING} {WORK}"),
     "reproduce": ("write a report that sets cuelab's results beside the papers'", WORK),

@@ -37,8 +37,22 @@ class Table(Record):
 def serve(options: Namespace) -> list[Record]:
     from cuelab.components.server import serve
 
-    serve(options.port, not options.no_browser)
+    serve(options.port, not options.no_browser, options.share)
     return []
+
+
+def rooms(options: Namespace) -> list[Record]:
+    from cuelab.datasets.rooms import rooms
+
+    for room, opened, players, key in rooms().listing().itertuples(index=False):
+        print(f"{room}  {opened}  {players:3} players  http://localhost:{options.port}/?page=Class#teacher={key}")
+    return []
+
+
+def teach(options: Namespace) -> list[Record]:
+    data, task = options.data.select(subject=options.subject), cuelab.tasks.named(options.rule)
+    cues = cuelab.teach(options.name, data, task, options.length, **_keywords(options))
+    return [Table("Patterns", pd.DataFrame(cues, columns=list(data.cue_names)))]
 
 
 def read(options: Namespace) -> list[Record]:

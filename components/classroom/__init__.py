@@ -1,0 +1,1 @@
+"""Playing a task, alone or as a class."""

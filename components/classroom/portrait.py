@@ -1,0 +1,94 @@
+"""What a player is shown after a game."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from cuelab.components.classroom.game import BLOCK, CONTROL, EACH, Game
+from cuelab.components.markup import paragraph
+from cuelab.components.palette import series
+from cuelab.components.plots.chart import Chart, Line, Points
+from cuelab.components.plots.comparison import agreement_chart, resemblance_chart
+from cuelab.components.plots.curves import overlay
+from cuelab.components.plots.information import traces_chart
+from cuelab.components.plots.plot import Plot
+from cuelab.components.results import Table
+from cuelab.components.runner import Runner
+from cuelab.components.widgets.layout import box, button, card, fold, grid, html
+from cuelab.components.widgets.status import Status
+from cuelab.datasets.published import published_curve, published_curves
+from cuelab.modelcore import models
+from cuelab.modelcore.analysis.curves import Curve
+from cuelab.modelcore.analysis.information import traces
+from cuelab.modelcore.inference.compare import compare
+from cuelab.modelcore.simulation import simulate
+from cuelab.modelcore.tasks.fixed import rule
+from cuelab.modelcore.teaching.choice import taught_trials
+from cuelab.modelcore.trials import Trials
+
+
+@cache
+def warm_up() -> None:
+    """Compile what a portrait needs, ahead of the first one."""
+    data = simulate("cmp", rule(trials=20), 1)
+    compare(["mixture", *(name for name in models.names() if name != "mixture")], data, fits=False, workers=1)
+    traces(data).bits  # noqa: B018
+
+
+def curve_beside_published(data: Trials, kind: str, who: str) -> Chart:
+    chart = overlay(Curve(data, pooled=True), title="Learning curve")
+    marks: list[Any] = [replace(mark, key=who) if isinstance(mark, Points) else mark for mark in chart.marks]
+    if kind not in published_curves():
+        return replace(chart, marks=marks, note="Bars: 95% interval. cuelab holds no published curve for this task.")
+    printed = published_curve(kind)
+    middle = (printed.points["first_trial"] + printed.points["trial"]) / 2
+    line = Line("Published", middle, printed.accuracy, series(1), "dashed")
+    return replace(chart, marks=[line, *marks], note=f"Bars: 95% interval. Published: {printed.credit}")
+
+
+def _charts(data: Trials, kind: str) -> list[Chart]:
+    charts = [curve_beside_published(data, kind, "You")]
+    with suppress(ValueError):  # a game that ended before one window was full
+        charts.append(traces_chart(traces(data), title="Which features drove your answers"))
+    comparison = compare(models.names(), data, fits=False, workers=1)
+    return [*charts, resemblance_chart(comparison), agreement_chart(comparison)]
+
+
+def _summary(game: Game, data: Trials) -> str:
+    taught = taught_trials(len(game.sequence))
+    span = f"trials {taught.start + 1} to {taught.stop}"
+    teaching = {
+        CONTROL: f"You were drawn for the control group, so {span} were the usual ones.",
+        BLOCK: f"You were drawn for the taught group: {span} were chosen for you, from your answers before them.",
+        EACH: f"Each of {span} was chosen for you, from your answers before it.",
+    }
+    score = (
+        f"On average you gave the true outcome {data.accuracy:.0%}."
+        if game.stated
+        else f"You were right on {data.accuracy:.0%} of {len(data)} trials."
+    )
+    return " ".join([score, f"The task was: {game.task.name.lower()}.", teaching.get(game.condition, "")])
+
+
+class Portrait:
+    def __init__(self, status: Status, explore: Callable[[Trials], None]) -> None:
+        self._runner, self._explore, self.layout = Runner(status), explore, box(visible=False)
+
+    def draw(self, game: Game) -> None:
+        data = game.trials()
+
+        def show(charts: list[Chart]) -> None:
+            heading = html(f"<h2>How you learned</h2>{paragraph(_summary(game, data))}")
+            trials = fold(
+                "Your trials, to see or download", lambda: [Table("Your trials", data.labelled(), as_written=True)]
+            )
+            onward = button("Open them on the other pages", lambda: self._explore(data))
+            self.layout.objects = [
+                card(heading, onward, trials),
+                grid(*(Plot(chart, height=max(280, 50 + 16 * len(chart.y.ticks or ()))) for chart in charts)),
+            ]
+            self.layout.visible = True
+
+        self._runner.submit(lambda: _charts(data, game.kind), show, "Modelling your answers", interrupt=True)

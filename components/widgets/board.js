@@ -1,0 +1,127 @@
+const FEEDBACK_MS = 1000, PATIENCE_MS = 8000;
+const SHAPES = ["▲", "●", "◆", "■"];
+const STORIES = {
+  symptoms: ([a, b]) => `You will see one patient at a time. Each has ${a} or ${b}. The symptoms are clues, but none is certain.`,
+  cards: ([a, b]) => `You will see some cards. They are clues to the weather, ${a} or ${b}, but none is certain.`,
+  squares: ([a, b]) => `You will see a row of black and white squares. A hidden rule makes each row ${a} or ${b}.`,
+};
+
+export function render({ model, el }) {
+  el.innerHTML = `<section class="board" tabindex="-1">
+    <div class="intro" hidden><h2>Can you learn it?</h2><p></p><p></p><p></p><button class="go">Start</button></div>
+    <div class="game" hidden><div class="count"><span></span><progress></progress></div><div class="cues"></div>
+      <div class="verdict" aria-live="polite"></div>
+      <div class="choices"><button><b></b><kbd>F or ←</kbd></button><button><b></b><kbd>J or →</kbd></button></div>
+      <div class="stated"><label><span></span><input type="range" step="5" value="50"></label><button class="go">Answer</button></div></div>
+    <p class="message" role="alert"></p></section>`;
+  const [board, intro, game, cues, verdict, choices, stated, message] =
+    [".board", ".intro", ".game", ".cues", ".verdict", ".choices", ".stated", ".message"].map((name) => el.querySelector(name));
+  const slider = stated.querySelector("input");
+  const fresh = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const token = model.room ? (kept(model.room) ?? kept(model.room, fresh())) : "";
+  const unsent = (answer) => (model.room ? kept(`${model.room} unsent`, answer) : null);
+  let setup, next, asking = null, pause = null, watchdog;
+
+  function lost() {
+    message.textContent = model.room ? "Reconnecting… Your answers so far are safe." : "The connection was lost. Reload the page.";
+    if (model.room) reloadWhenBack();
+  }
+
+  function send(content) {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(lost, PATIENCE_MS);
+    model.send_msg({ token, ...content });
+  }
+
+  function explain() {
+    const [story, how, privacy] = intro.querySelectorAll("p");
+    story.textContent = STORIES[setup.look](setup.labels);
+    how.textContent = `${setup.stated ? `Say how likely ${setup.labels[1]} is.` : "Say which you think it is."} You are then told the truth. `
+      + `At first you can only guess. There are ${setup.trials} trials.`;
+    privacy.textContent = model.room ? "Your teacher sees the answers, with no name." : "";
+    [...choices.children].forEach((button, i) => (button.dataset.label = button.firstChild.textContent = setup.labels[i]));
+    [choices.hidden, stated.hidden] = [setup.stated, !setup.stated];
+  }
+
+  function cue(on, i) {
+    const item = Object.assign(document.createElement("div"), { className: on ? "on" : "off", role: "img" });
+    const word = setup.look === "squares" ? (on ? "black" : "white") : on ? "present" : "absent";
+    item.ariaLabel = `${setup.look === "symptoms" ? setup.cues[i] : i + 1}: ${word}`;
+    if (setup.look === "cards") item.textContent = on ? SHAPES[i % 4] : "";
+    if (setup.look === "symptoms") {
+      item.append(Object.assign(document.createElement("b"), { textContent: setup.cues[i] }), on ? "abnormal" : "normal");
+    }
+    return item;
+  }
+
+  function advance() {
+    pause = clearTimeout(pause) ?? null;
+    if (next?.over) {
+      game.hidden = intro.hidden = true;
+      message.textContent = next.trial > setup.trials ? "That was the last trial. Thank you!" : "This room is closed.";
+    }
+    if (!next?.cues) return;
+    [asking, game.dataset.asking] = [next.trial, next.trial];
+    game.querySelector(".count span").textContent = `Trial ${asking} of ${setup.trials}`;
+    Object.assign(game.querySelector("progress"), { max: setup.trials, value: asking - 1 });
+    cues.className = `cues ${setup.look}`;
+    cues.replaceChildren(...next.cues.map(cue));
+    [verdict.textContent, verdict.className, slider.value, next] = ["", "verdict", 50, null];
+    for (const button of choices.children) button.className = "";
+    slider.oninput();
+  }
+
+  function answer(response) {
+    if (asking === null) return;
+    const given = { step: "answer", trial: asking, response };
+    asking = null;
+    delete game.dataset.asking;
+    if (!setup.stated) choices.children[response].className = "chosen";
+    unsent(given);
+    send(given);
+  }
+
+  function tell({ response, outcome }) {
+    const right = response === outcome, truth = setup.labels[outcome];
+    verdict.textContent = setup.stated ? `It was ${truth}.` : right ? `✓ Right: ${truth}` : `✗ No, it was ${truth}`;
+    verdict.className = `verdict ${setup.stated ? "" : right ? "right" : "wrong"}`;
+    pause = setTimeout(advance, FEEDBACK_MS);
+  }
+
+  model.on("msg:custom", (reply) => {
+    clearTimeout(watchdog);
+    message.textContent = reply.problem ?? "";
+    if (reply.problem) return;
+    next = reply;
+    if (reply.setup) {
+      setup = reply.setup;
+      explain();
+      const waiting = unsent(), begun = reply.begun || waiting?.trial === 1;
+      [intro.hidden, game.hidden] = [begun, !begun];
+      (begun ? board : intro.lastChild).focus({ preventScroll: true });
+      if (!begun && !reply.over) return;
+      if (waiting?.trial === reply.trial && !reply.over) return advance(), answer(waiting.response);
+    }
+    if ("feedback" in reply) unsent(null);
+    if (reply.feedback) tell(reply.feedback);
+    else if (pause === null) advance();
+  });
+
+  slider.oninput = () => (slider.previousSibling.textContent = `Chance of ${setup.labels[1]}: ${slider.value}%`);
+  intro.lastChild.onclick = () => send({ step: "start" });
+  [...choices.children].forEach((button, i) => (button.onclick = () => (answer(i), board.focus({ preventScroll: true }))));
+  stated.lastChild.onclick = () => answer(slider.value / 100);
+  cues.onclick = () => pause !== null && advance();
+  board.onkeydown = (event) => {
+    if (game.hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+    const side = { f: 0, arrowleft: 0, j: 1, arrowright: 1 }[event.key.toLowerCase()];
+    if (event.key === " ") cues.onclick();
+    else if (setup.stated && event.key === "Enter") event.repeat || stated.lastChild.onclick();
+    else if (side === undefined) return;
+    else if (!setup.stated) event.repeat || answer(side);
+    else (slider.value = Number(slider.value) + (side ? 5 : -5)), slider.oninput();
+    event.preventDefault();
+  };
+  whenLost(lost);
+  model.on("after_render", () => send({ step: "hello" }));
+}

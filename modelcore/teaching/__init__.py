@@ -1,0 +1,1 @@
+"""Choosing the next patterns for one learner, and measuring what that gains."""
