@@ -26,6 +26,11 @@ LOOKS = {
     "estes_network": Look("#AA4499", "dashdot"),
     "estes_duplex": Look("#44AA99", "dotted"),
     "prototype": Look("#999933", "dashdot"),
+    "alcove_attention": Look("#A23B00", "dashed"),
+    "sustain": Look("#6699CC", "dashdot"),
+    "hypothesis_testing": Look("#CC6677", "dotted"),
+    "strategies": Look("#777777", "dashed"),
+    "adaptive": Look("#5B2A86"),
 }
 
 # For what is not a model: conditions, blocks, weights, orders of feature

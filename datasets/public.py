@@ -14,8 +14,11 @@ from cuelab.datasets.disk import cache_folder, write_atomically
 from cuelab.datasets.reader import read
 from cuelab.datasets.reader.formats import tables_in
 from cuelab.datasets.reader.limits import Budget
+from cuelab.modelcore import models as registry
 from cuelab.modelcore import work
 from cuelab.modelcore.errors import DataError, check_choice
+from cuelab.modelcore.inference.compare import Models
+from cuelab.modelcore.inference.leaderboard import Leaderboard, score_all
 from cuelab.modelcore.patterns import cue_table
 from cuelab.modelcore.records import __version__
 from cuelab.modelcore.trials import Trials
@@ -108,6 +111,12 @@ def load(name: str) -> Trials:
     """One of the sets in `PUBLIC`. It is downloaded once, into the folder `CUELAB_DATA` or the user's cache."""
     check_choice("public data set", name, PUBLIC)
     return _parse(name, _fetch(name))
+
+
+def leaderboard(models: Models | None = None, *, seed: int = 0, workers: int | None = None) -> Leaderboard:
+    """Score every model, or those given, and the baselines on the four public sets, as `compare` does."""
+    with work.watching(workers=workers):
+        return score_all(registry.names() if models is None else models, {name: load(name) for name in PUBLIC}, seed)
 
 
 @lru_cache(maxsize=len(PUBLIC))

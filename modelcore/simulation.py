@@ -18,6 +18,7 @@ from cuelab.modelcore.work import spread
 
 DRAWS = 128  # the fixed set of priors over which a prediction is averaged
 MAX_SIMULATED_TRIALS = 20_000_000
+MAX_STATE_VALUES = 100_000_000
 CELLS_AT_ONCE = 1_000_000  # trials × parameter sets in one call, which bounds memory and the wait on cancelling
 
 
@@ -136,4 +137,6 @@ def state_table(learner: Learner, sets: Array, trials: Sequences, cue_names: tup
     if learner.model.inner is None:
         raise ValueError(f"{learner.model.name} names no inner state. Give its Model an `inner=InnerState(...)`.")
     names = list(learner.model.inner.names(cue_names, learner.values))
+    if len(names) * len(trials.pattern) > MAX_STATE_VALUES:
+        raise ValueError(f"That is over the limit of {MAX_STATE_VALUES:,} values of inner state. Select fewer people.")
     return pd.DataFrame(run.states(learner, sets, trials, np.arange(len(trials.bounds) - 1), len(names)), columns=names)

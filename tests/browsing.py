@@ -10,7 +10,7 @@ PATIENCE = 240 if os.environ.get("CI") else 60  # seconds: the first start compi
 # The numbers that each plot on the page now draws, from top left to bottom right
 DRAWN = """() => [...Bokeh.index.all_views()]
   .filter((view) => view.model.type === "Plot" && view.el.getBoundingClientRect().height > 0)
-  .map((view) => view.model.renderers.flatMap((renderer) => ["ys", "y", "image"]
+  .map((view) => view.model.renderers.flatMap((renderer) => ["ys", "x", "y", "image"]
     .flatMap((name) => [...(renderer.data_source.data[name] ?? [])].flatMap((v) => (v?.length ? [...v] : [v]))))
     .join())"""
 

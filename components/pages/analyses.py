@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cuelab.datasets.public import leaderboard
 from cuelab.modelcore import work
 from cuelab.modelcore.fitting.fit import fit
 from cuelab.modelcore.fitting.result import Fit
@@ -68,6 +69,13 @@ ANALYSES = {
         lambda request: [recover(request.models, request.task, subjects=request.people)],
         "cuelab.recover(models, task, subjects=people)",
         ("plan", "models"),
+    ),
+    "leaderboard": Analysis(
+        "Leaderboard",
+        "Scores the models on all four public data sets. With every model on, it takes a few minutes.",
+        lambda request: [leaderboard(request.models)],
+        "cuelab.leaderboard(models)",
+        ("models",),
     ),
     "friedman": Analysis(
         "Friedman et al.'s tables",

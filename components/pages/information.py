@@ -9,6 +9,7 @@ from cuelab.components.pages.study import Selection, Study
 from cuelab.components.pages.tuner import Tuner
 from cuelab.components.plots.chart import Chart
 from cuelab.components.plots.information import ceiling, heat_chart, traces_chart
+from cuelab.components.plots.inside import fitted_state_chart
 from cuelab.components.plots.plot import Plot
 from cuelab.components.widgets.layout import grid, html, on_change, select
 from cuelab.components.widgets.status import Status
@@ -27,6 +28,7 @@ class InformationPage(StudyPage):
             for kind, height in (("traces", 190), ("heat", 260))
             for who in ("observed", "model")
         }
+        self.plots["state"] = Plot(height=220, wide=True)
         self._notice = html()
         self.body = [toolbar(study, self.window), self._notice, grid(*self.plots.values())]
 
@@ -56,6 +58,8 @@ class InformationPage(StudyPage):
             state = "moved from its fit" if fit.moved else "fitted"
             found["model"] = f"{fit.model.title}, {state}", traces(fit.data, window, chances=fit.predict())
         charts: dict[str, Chart | None] = dict.fromkeys(self.plots)
+        if fit and fit.model.inner and not fit.objective.space.averaged:
+            charts["state"] = fitted_state_chart(fit)
         if found:
             chance = next(iter(found.values()))[1].chance
             top = ceiling(*(each for _, each in found.values()), chance=chance)

@@ -79,7 +79,7 @@ class RoomPage(Page):
         self._opening = box(
             html("<h2>A new room</h2>"), *self._setup.widgets, button("Open a room", self._open, primary=True)
         )
-        self.plots = {"curve": Plot(height=300), "shares": Plot(height=300)}
+        self.plots = {"curve": Plot(height=440), "shares": Plot(height=440)}
         self.sidebar, self.body = (
             [self._room, self._opening],
             [card(self._progress), grid(*self.plots.values()), self._results],

@@ -13,7 +13,7 @@ from cuelab.components.pages.bench import Bench, describe
 from cuelab.components.pages.page import Page, offer_models
 from cuelab.components.plots.inside import predictions_chart, weights_chart
 from cuelab.components.plots.plot import Plot
-from cuelab.components.widgets.layout import button, card, grid, html, on_change, row, select
+from cuelab.components.widgets.layout import box, button, card, grid, html, on_change, row, select
 from cuelab.components.widgets.slider import Slider
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import models
@@ -58,11 +58,11 @@ class StepPage(Page):
         self.trial = Slider(title="Trial", value=1, low=1, high=MOST_TRIALS, step=1, css_classes=["long"])
         self._play, self._account, self._equations = button("Play", self._toggle), html(), html()
         moves = button("Back", lambda: self._move(-1)), button("Next trial", lambda: self._move(1), primary=True)
-        self.plots = {"weights": Plot(height=330), "predictions": Plot(height=150, wide=True)}
+        self.plots = {"weights": Plot(height=330), "predictions": Plot(height=170)}
         top = card(row(self.model, self.task, self.trial, *moves, self._play), self._account)
         self.sidebar, self.body = (
             bench.sidebar,
-            [top, grid(self.plots["weights"], card(self._equations), self.plots["predictions"])],
+            [top, grid(self.plots["weights"], box(card(self._equations), self.plots["predictions"]))],
         )
         self.controls = view.remembered(stepped=self.model, stepping=self.task, trial=self.trial)
         on_change([self.model, self.task, self.trial], self.refresh)

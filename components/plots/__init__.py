@@ -11,6 +11,7 @@ from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.inference.compare import Comparison
 from cuelab.modelcore.inference.groups import Groups
+from cuelab.modelcore.inference.leaderboard import Leaderboard
 from cuelab.modelcore.inference.posterior import Posterior
 from cuelab.modelcore.inference.profiles import Intervals, Surface
 from cuelab.modelcore.inference.recovery import Recovery
@@ -25,7 +26,10 @@ CHARTS: dict[type, dict[str, Any]] = {
     Task: {"curves": curves.model_curves},
     Trials: {"curve": lambda data, **options: curves.overlay(Curve(data), **options)},
     Curve: {"curve": curves.overlay},
-    Fit: {"curve": lambda fit: curves.overlay(fit.objective.curve or Curve(fit.data), [fit])},
+    Fit: {
+        "curve": lambda fit: curves.overlay(fit.objective.curve or Curve(fit.data), [fit]),
+        "state": inside.fitted_state_chart,
+    },
     Traces: {"traces": information.traces_chart, "heat": information.heat_chart},
     Intervals: {"intervals": uncertainty.intervals_chart},
     Posterior: {"intervals": uncertainty.intervals_chart},
@@ -35,6 +39,7 @@ CHARTS: dict[type, dict[str, Any]] = {
     Validation: {"curves": comparison.validation_chart},
     **papers.CHARTS,
     TeachingStudy: {"curves": inside.teaching_chart, "gains": inside.gains_chart},
+    Leaderboard: {"ranking": comparison.leaderboard_chart},
     Recovery: {
         "confusion": comparison.confusion_chart,
         "inverse": partial(comparison.confusion_chart, inverse=True),
@@ -59,6 +64,10 @@ def charts_of(result: Any) -> list[Chart]:
     """Every chart that a page or a report shows of a result."""
     if isinstance(result, Recovery):
         return comparison.recovery_charts(result)
+    if isinstance(result, Fit):
+        return [chart_of(result)]
+    if isinstance(result, Leaderboard):
+        return [chart_of(result, data=name) for name in result.comparisons]
     if isinstance(result, Intervals | Posterior | Groups):
         return [chart_of(result, parameter=name) for name in result.fit.objective.space.ranges()]
     if isinstance(result, Analysis):  # each chart draws the table of its name

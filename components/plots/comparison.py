@@ -15,6 +15,7 @@ from cuelab.modelcore.analysis.agreement import BASELINES
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.inference.compare import Comparison
+from cuelab.modelcore.inference.leaderboard import Leaderboard
 from cuelab.modelcore.inference.recovery import Recovery
 from cuelab.modelcore.inference.validation import Validation
 
@@ -41,6 +42,12 @@ def ranking_chart(comparison: Comparison) -> Chart:
     y = categories([names[label] for label in table["model"]], downward=True)
     note = f"Lower is better. Bars: ±1 standard error over people. Squares: baselines. {comparison.note}"
     return Chart("Which model predicts best?", x, y, marks, note)
+
+
+def leaderboard_chart(board: Leaderboard, data: str | None = None) -> Chart:
+    data = data or next(iter(board.comparisons))
+    check_choice("data set", data, board.comparisons)
+    return replace(ranking_chart(board.comparisons[data]), title=data)
 
 
 def _bars(comparison: Comparison, values: pd.Series) -> tuple[Axis, list[Any]]:

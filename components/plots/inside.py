@@ -11,6 +11,7 @@ from cuelab.components.plots.chart import Axis, Chart, Line, Points, categories,
 from cuelab.components.plots.curves import CORRECT, model_line, thinned
 from cuelab.modelcore import models
 from cuelab.modelcore.contract import Model
+from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.teaching.choice import taught_trials
 from cuelab.modelcore.teaching.study import BLOCKS, TeachingStudy
 
@@ -59,8 +60,21 @@ def inner_state_chart(model: str | Model, table: pd.DataFrame) -> Chart:
     model = models.get(model)
     keys = table.iloc[:, :3]
     run = table[(keys == keys.iloc[0]).all(axis=1)]
-    run = run.iloc[thinned(len(run))]
-    trial, values, names = run.iloc[:, 3].to_numpy(), run.iloc[:, 4:].to_numpy(), list(run.columns[4:])
+    return _states_chart(model, run.iloc[:, 4:].set_axis(run.iloc[:, 3]), "Simulated: one learner.")
+
+
+def fitted_state_chart(fit: Fit) -> Chart:
+    """The fitted model's inner state on the trials themselves, such as the strategy that a person is using."""
+    states = fit.inner_state().groupby(fit.data.position + 1).mean()
+    if not len(states.columns):
+        raise ValueError(f"This fit of {fit.model.name} has no one inner state to show.")
+    mean = f"The mean of {len(fit.data.runs):,} runs. " * (len(fit.data.runs) > 1)
+    return _states_chart(fit.model, states, f"{mean}At the fitted values, from the trials before each one.")
+
+
+def _states_chart(model: Model, states: pd.DataFrame, note: str) -> Chart:
+    states = states.iloc[thinned(len(states))]
+    trial, values, names = states.index.to_numpy(), states.to_numpy(), list(states.columns)
     ranked = np.argsort(-np.abs(values[-1] - values[0]), kind="stable")
     named = ranked if len(ranked) <= 10 else ranked[:4]
     marks = [Line(names[j], trial, values[:, j], MUTED, width=1, alpha=0.4, key="Others") for j in ranked[len(named) :]]
@@ -71,7 +85,7 @@ def inner_state_chart(model: str | Model, table: pd.DataFrame) -> Chart:
     low, high = (values.min(), values.max()) if values.size else (0, 1)
     margin = 0.06 * max(high - low, 0.1)
     y = Axis(model.inner.title if model.inner else "", (low - margin, high + margin))
-    note = "Simulated: one learner." + (" Those that moved most are named." if len(named) < len(ranked) else "")
+    note += " Those that moved most are named." * (len(named) < len(ranked))
     return Chart(f"Inside {model.title}", Axis("Trial", (0, trial[-1])), y, marks, note)
 
 

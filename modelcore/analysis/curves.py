@@ -136,8 +136,20 @@ class Curve(Record):
         low, high = np.where(np.isnan(error), wilson(self.accuracy, tries), self.accuracy + Z95 * error * [[-1], [1]])
         return frame.assign(low=np.maximum(low, 0), high=np.minimum(high, 1), people=people)
 
-    def with_answers(self, answers: Array) -> "Curve":
-        return replace(self, data=replace(self.data, response=answers), printed=None)
+    def in_full(self) -> "Curve":
+        """The same points, for models that play every run to the end, repeating its trials if it stopped early."""
+        data, longest = self.data, int(self.data.lengths.max())
+        rows = (data.bounds[:-1, None] + np.arange(longest) % data.lengths[:, None]).ravel()
+        whole = replace(
+            data,
+            bounds=np.arange(len(data.runs) + 1) * longest,
+            trial=np.tile(np.arange(1, longest + 1), len(data.runs)),
+            pattern=data.pattern[rows],
+            outcome=data.outcome[rows],
+            response=np.full(len(rows), np.nan),
+            extras=pd.DataFrame(),
+        )
+        return replace(self, data=whole, printed=self.accuracy, name=data.name, credit=data.credit)
 
 
 def wilson(share: Array, count: Array) -> Array:

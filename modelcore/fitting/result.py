@@ -176,19 +176,23 @@ class Fit(Record):
 
     def by_trial(self) -> pd.DataFrame:
         """The trials with the model's prediction, its errors and its inner state, for use as regressors."""
-        data, objective, chances = self.data, self.objective, self._chances
+        data, chances = self.data, self._chances
         columns = {
             "prediction": chances,
             "outcome_error": np.where(data.outcome < 0, np.nan, data.outcome - chances),
             "response_error": data.response - chances,
         }
-        frames = [data.labelled(), pd.DataFrame(columns)]
-        if self.model.inner and not objective.space.averaged:
-            states = state_table(
-                objective.space.learner, self.rows[objective.group, None], objective.trials, data.cue_names
-            )
-            frames.append(pd.DataFrame(self.scope.in_data_order(states.to_numpy()), columns="state: " + states.columns))
-        return pd.concat(frames, axis=1)
+        states = self.inner_state()
+        return pd.concat([data.labelled(), pd.DataFrame(columns), states.add_prefix("state: ")], axis=1)
+
+    def inner_state(self) -> pd.DataFrame:
+        """Before each trial's feedback, a row per trial. It has no columns if the fit has no one state to show."""
+        objective = self.objective
+        if not self.model.inner or objective.space.averaged:
+            return pd.DataFrame(index=range(len(self.data)))
+        sets = self.rows[objective.group, None]
+        states = state_table(objective.space.learner, sets, objective.trials, self.data.cue_names)
+        return pd.DataFrame(self.scope.in_data_order(states.to_numpy()), columns=states.columns)
 
     def score(self, trials: tuple[int | None, int | None] | None = None, feedback: bool | None = None) -> pd.DataFrame:
         """How the fitted values do on other trials, such as `trials=(65, None)`, or `feedback=False` for transfer."""

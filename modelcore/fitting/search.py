@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from cuelab.modelcore.fitting.descent import Loss, descend
+from cuelab.modelcore.fitting.descent import MEASURED_UP_TO, Loss, descend
 from cuelab.modelcore.fitting.space import Space
 from cuelab.modelcore.patterns import Array
 
@@ -18,10 +18,12 @@ class Plan:
     scan: int  # points to try
     rounds: tuple[tuple[int, int], ...]  # in turn: how many of the best starts go on, and for how many steps
     hope: float = np.inf  # see `descend`; only starts from a grid are near enough to their floors to be judged early
+    generations: int = 0  # of evolution before the descent, for surfaces with steps in them
     attempts: int = 1  # searches from different scans, which can run on different cores
 
 
 GRID_SIDES = {1: 64, 2: 16, 3: 8}
+POPULATION = 32
 MARGIN = 0.25  # a valley is worth descending if its loss is within this share of the best,
 LOW_SHARE = 0.25  # or is among this share of the lowest on the grid
 
@@ -29,6 +31,8 @@ LOW_SHARE = 0.25  # or is among this share of the lowest on the grid
 def plan_for(space: Space) -> Plan:
     if space.size in GRID_SIDES:
         return Plan(GRID_SIDES[space.size] ** space.size, ((4 * space.size, 150),), hope=10)
+    if not space.direction and space.size <= MEASURED_UP_TO:
+        return Plan(1024, ((12, 8), (3, 100)), generations=40)
     if not space.direction:
         return Plan(256 * min(space.size, 8), ((16, 16), (4, 300)))
     return Plan(1024, ((16, 12), (6, 22), (2, 30), (1, 200)), attempts=2)
@@ -44,6 +48,10 @@ def search(loss: Loss, problems: Array, space: Space, seed: int) -> tuple[Array,
         starts, values = _grid_starts(loss, problems, space, plan)
     else:
         starts, values = _random_starts(loss, problems, space, plan, seed)
+    if plan.generations:
+        evolved, losses = _evolved(loss, problems, starts, values, plan.generations, seed)
+        best = np.arange(len(problems)), losses.argmin(axis=1)
+        starts, values = np.hstack([evolved[best][:, None], starts]), np.column_stack([losses[best], values])
     return descend(loss, problems, starts, values, plan.rounds, plan.hope)
 
 
@@ -74,6 +82,22 @@ def _random_starts(loss: Loss, problems: Array, space: Space, plan: Plan, seed: 
     """The best random point in each band of the last free number, so that the starts are not all of one kind."""
     points = space.from_uniform(np.random.default_rng(seed).random((plan.scan, space.size)))
     points = points[np.argsort(points[:, len(space.axes) - 1])]
-    scanned, bands = loss(problems, points[None]), plan.rounds[0][0]
+    scanned, bands = loss(problems, points[None]), POPULATION if plan.generations else plan.rounds[0][0]
     chosen = scanned.reshape(len(problems), bands, -1).argmin(axis=2) + np.arange(0, plan.scan, plan.scan // bands)
     return points[chosen], np.take_along_axis(scanned, chosen, axis=1)
+
+
+def _evolved(
+    loss: Loss, problems: Array, points: Array, values: Array, generations: int, seed: int
+) -> tuple[Array, Array]:
+    """Differential evolution: each point tries a step toward a good one, plus the difference of two others."""
+    random, own = np.random.default_rng([seed, 1]), np.arange(len(problems))[:, None]
+    for _ in range(generations):
+        good = points[
+            own, np.argsort(values, axis=1, kind="stable")[:, random.integers(POPULATION // 4, size=POPULATION)]
+        ]
+        difference = points[:, random.permutation(POPULATION)] - points[:, random.permutation(POPULATION)]
+        tried = np.clip(points + random.uniform(0.4, 1, (POPULATION, 1)) * (good - points + difference), 0, 1)
+        losses = loss(problems, tried)
+        points, values = np.where((losses < values)[..., None], tried, points), np.minimum(losses, values)
+    return points, values

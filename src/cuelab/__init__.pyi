@@ -5,6 +5,7 @@ from . import plots as plots
 from . import tasks as tasks
 from .components.dashboard import explore as explore
 from .components.reports.analysis import report as report
+from .datasets.public import leaderboard as leaderboard
 from .datasets.reader import read as read
 from .datasets.reader.mapping import Mapping as Mapping
 from .datasets.saved import load as load

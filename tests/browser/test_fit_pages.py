@@ -30,8 +30,8 @@ def test_fits_every_model_to_real_people_and_shows_one_persons_information(visit
     visitor.changes(lambda: visitor.choose("Who", "Subject A1"))
     expect(visitor.rows().filter(has_text="CMP")).to_contain_text("-137.9")
     visitor.open("Information")
-    assert len(visitor.drawn()) == 4
-    assert visitor.changes(lambda: visitor.slider("Learning rate").press("End")) == {1, 3}
+    assert len(visitor.drawn()) == 5
+    assert visitor.changes(lambda: visitor.slider("Learning rate").press("End")) == {1, 3, 4}
     assert visitor.changes(lambda: visitor.choose("Window", "40 trials")) == {0, 1, 2, 3}
 
 

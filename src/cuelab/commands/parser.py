@@ -78,6 +78,7 @@ VERBS = {
     "forecast": ("predict each answer from earlier trials", f"name data --population --set {READING} {WORK}"),
     "compare": ("rank models by their forecasts", f"names data --no-fits {READING} {WORK}"),
     "recover": ("can this design tell the models apart?", f"names design --subjects --task {READING} {WORK}"),
+    "leaderboard": ("score every model and baseline on the four public sets", WORK),
     "teach": ("choose one person's next patterns", f"name rule data --subject --length --set {READING} {WORK}"),
     "friedman": ("Friedman et al.'s Tables 2, 3 and 4", f"data {READING} {WORK}"),
     "cohen": ("Cohen & Schneidman's analyses", f"data --set {READING} {WORK}"),

@@ -14,7 +14,7 @@ from cuelab.datasets.journal import journal
 from cuelab.modelcore import work
 from cuelab.modelcore.trials import Trials
 
-RESUMABLE = ("fit", "forecast", "compare", "recover", "friedman", "cohen", "reproduce")
+RESUMABLE = ("fit", "forecast", "compare", "recover", "friedman", "cohen", "reproduce", "leaderboard")
 
 
 def run(options: Namespace) -> None:

@@ -106,6 +106,10 @@ def recover(options: Namespace) -> list[Record]:
     return [cuelab.recover(models_of(options.names), options.design, subjects=options.subjects, seed=options.seed)]
 
 
+def leaderboard(options: Namespace) -> list[Record]:
+    return [cuelab.leaderboard(seed=options.seed)]
+
+
 def friedman(options: Namespace) -> list[Record]:
     return [cuelab.papers.friedman_analysis(options.data, seed=options.seed)]
 

@@ -1,0 +1,44 @@
+"""Models and baselines scored on several data sets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from cuelab.modelcore import work
+from cuelab.modelcore.inference.compare import Comparison, Models, compare
+from cuelab.modelcore.records import Record
+from cuelab.modelcore.trials import Trials
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Leaderboard(Record):
+    comparisons: dict[str, Comparison]
+
+    @property
+    def title(self) -> str:
+        return "Leaderboard: the mean log loss of each model's forecasts, with standard errors over people"
+
+    @property
+    def note(self) -> str:
+        return "\n".join(each.data.credit for each in self.comparisons.values())
+
+    def scores(self) -> pd.DataFrame:
+        """A row for each data set and model, with its gap to the best on that set."""
+        columns = ["model", "log_loss", "log_loss_se", "gap", "gap_se"]
+        tables = {name: each.to_frame()[columns] for name, each in self.comparisons.items()}
+        return pd.concat(tables, names=["data"]).reset_index("data").reset_index(drop=True)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each model and baseline, in order of the mean over the data sets."""
+        wide = self.scores().pivot(index="model", columns="data")
+        columns = {f"{name}{end}": wide[f"log_loss{end}", name] for name in self.comparisons for end in ("", "_se")}
+        return pd.DataFrame({"mean": wide["log_loss"].mean(axis=1), **columns}).sort_values("mean").reset_index()
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"leaderboard": self.to_frame(), "gaps": self.scores()}
+
+
+def score_all(models: Models, sets: Mapping[str, Trials], seed: int = 0) -> Leaderboard:
+    found = work.in_turn(lambda data: compare(models, data, fits=False, seed=seed), list(sets.values()), "Scoring")
+    return Leaderboard(dict(zip(sets, found, strict=True)), seed=seed)
