@@ -43,9 +43,13 @@ class Client:
     @classmethod
     async def open(cls, port, link):
         self = cls()
+        self.frames = asyncio.Queue()
         page = await AsyncHTTPClient().fetch(f"http://localhost:{port}/?{link}", request_timeout=120)
         token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
-        self.socket = await websocket_connect(f"ws://localhost:{port}/ws", subprotocols=["bokeh", token])
+        self.socket = await websocket_connect(
+            f"ws://localhost:{port}/ws", subprotocols=["bokeh", token], on_message_callback=self.frames.put_nowait
+        )
+        self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.until("ACK")
         self.send("PULL-DOC-REQ", {})
         self.models = list(models_in(json.loads(await self.until('"roots"'))))
@@ -64,8 +68,9 @@ class Client:
         return {"id": next(each["id"] for each in self.models if each.get("attributes", {}).get(name) == value)}
 
     async def until(self, text):
-        while not (isinstance(frame := await self.socket.read_message(), str) and text in frame):
-            assert frame is not None, "The server closed the connection"
+        async with asyncio.timeout(3 * SECONDS):
+            while not (isinstance(frame := await self.frames.get(), str) and text in frame):
+                assert frame is not None, "The server closed the connection"
         return frame
 
 
@@ -96,6 +101,8 @@ async def slide(client, end):
 
     async def move(done):
         change = {"kind": "ModelChanged", "model": slider, "attr": "value", "new": random.uniform(0.05, 2)}
+        while not client.frames.empty():  # the rest of the last move
+            client.frames.get_nowait()
         client.send("PATCH-DOC", {"events": [change]})
         await client.until("ColumnsPatched")
 

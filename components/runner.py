@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,6 +15,9 @@ from cuelab.components.widgets.status import Status
 from cuelab.modelcore import work
 
 PATIENCE = 0.2  # seconds before progress is shown
+CROWD = 3  # with more visitors than this, a job leaves one core to the others
+
+_visitors: set[str] = set()
 
 
 class Request(NamedTuple):
@@ -39,12 +42,17 @@ class Runner:
         self._on_page: Callable[[Callable[[], None]], Any] = lambda callback: callback()
         self._document = pn.state.curdoc if pn.state.curdoc and pn.state.curdoc.session_context else None
         if self._document:
-            self._document.on_session_destroyed(lambda context: self.cancel())
+            _visitors.add(self._document.session_context.id)
+            self._document.on_session_destroyed(self._left)
         # Until the browser has the page, Panel may apply changes out of order, and a stale one would stay.
         self._early: list[Callable[[], None]] | None = None
         if self._document and not pn.state.loaded:
             self._early = []
             pn.state.onload(self._catch_up)
+
+    def _left(self, context: Any) -> None:
+        _visitors.discard(context.id)
+        self.cancel()
 
     @property
     def busy(self) -> bool:
@@ -71,8 +79,19 @@ class Runner:
 
     def post(self, callback: Callable[[], None]) -> None:
         """From a job: have the page call `callback`."""
-        with suppress(AttributeError, RuntimeError) if self._document else nullcontext():  # the visitor may have left
-            self._on_page(partial(self._deliver, callback))
+        self._on_page(partial(self._deliver, callback))
+
+    def _through(self, loop: asyncio.AbstractEventLoop, callback: Callable[[], None]) -> None:
+        """So that only the loop's own thread touches the document."""
+
+        def hand_over() -> None:
+            if not self._document:
+                callback()
+            elif self._document.session_context:  # unless the visitor has left
+                self._document.add_next_tick_callback(callback)
+
+        with suppress(RuntimeError):  # the server has stopped
+            loop.call_soon_threadsafe(hand_over)
 
     def _deliver(self, callback: Callable[[], None]) -> None:
         callback() if self._early is None else self._early.append(callback)
@@ -92,7 +111,7 @@ class Runner:
         except RuntimeError:
             self._run(request)
             return
-        self._on_page = self._document.add_next_tick_callback if self._document else loop.call_soon_threadsafe
+        self._on_page = partial(self._through, loop)
         slow = partial(self._report, request, request.label, 0.0)
         loop.call_later(PATIENCE, lambda: self.post(slow) if self._running is request else None)
         threading.Thread(target=self._run, args=(request,), daemon=True).start()
@@ -105,7 +124,8 @@ class Runner:
 
         result, problem = None, ""
         try:
-            with work.watching(report=report, stop=request.stop):
+            workers = max(work.CORES - 1, 1) if len(_visitors) > CROWD else None
+            with work.watching(report=report, stop=request.stop, workers=workers):
                 result = request.job()
         except work.Cancelled:
             pass

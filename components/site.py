@@ -1,14 +1,21 @@
 """The dashboard as a web page. Templates do not show in notebooks, so only `app.py` and `cuelab serve` use this."""
 
+import sys
 from pathlib import Path
 
 import panel as pn
 
 from cuelab.components.classroom.student import student_page
 from cuelab.components.dashboard import Dashboard
+from cuelab.components.delivery import deliver_every_update
 
 TEMPLATE = Path(__file__).with_name("site.html").read_text(encoding="utf-8")
 NOT_OURS = ("bokeh-", "utm_", "fbclid", "gclid")  # what Bokeh, mail and social sites add to a link
+
+
+# Each time that the server writes to a visitor, it may wait this long for a computing thread. The default is 5 ms.
+sys.setswitchinterval(0.0003)
+deliver_every_update()
 
 
 def site() -> pn.Template:

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 # joblib's remark on a job that was stopped
 warnings.filterwarnings("ignore", r"\d+ tasks .*(cancelled|not used)", UserWarning)
 
+CORES = joblib.cpu_count()
 MAX_WORKERS = 1024
 AS_FINISHED = "generator_unordered"
 
@@ -141,7 +142,7 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
 def side_by_side(count: int) -> Iterator[Callable[[Callable[[Item], Result], Sequence[Item]], list[Result]]]:
     """A `map` over up to `count` threads, for steps of a few milliseconds, which `spread` would slow down."""
     workers = _current().workers
-    with ThreadPoolExecutor(min(count, joblib.cpu_count() if workers in (None, -1) else workers)) as pool:
+    with ThreadPoolExecutor(min(count, CORES if workers in (None, -1) else workers)) as pool:
         yield lambda function, items: (checkpoint(), list(pool.map(function, items)))[1]  # type: ignore[func-returns-value]
 
 
@@ -157,7 +158,7 @@ def _on_threads(tasks: Sequence[Callable[[], Any]], workers: int | None, inner: 
         checkpoint()
         return task()
 
-    count = min(len(tasks), joblib.cpu_count() if workers in (None, -1) else workers)
+    count = min(len(tasks), CORES if workers in (None, -1) else workers)
     if count <= 1:
         return (copy_context().run(here, task) for task in tasks)
     pool = joblib.Parallel(count, backend="threading", return_as=AS_FINISHED)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 import numpy as np
@@ -143,21 +144,22 @@ class Drawing:
         self.shown["labels"] = _labels(Chart())
 
     def show(self, chart: Chart) -> None:
-        before = (list(self.shown_axes), len(self.renderers))
-        for index, axis in enumerate((chart.x, chart.y)):
-            if axis != self.shown_axes[index]:
-                self._set_axis(index, axis)
-        for name, (columns_of, _, _) in LAYERS.items():
-            columns = columns_of(chart)
-            if name in self.renderers:
-                _send_changes(self.renderers[name].data_source, self.shown[name], columns)
-            elif any(columns.values()):
-                self._add_layer(name, columns)
-            self.shown[name] = columns
+        layers = {name: columns_of(chart) for name, (columns_of, _, _) in LAYERS.items()}
+        new = [name for name, columns in layers.items() if name not in self.renderers and any(columns.values())]
+        for name in self.renderers:
+            _send_changes(self.renderers[name].data_source, self.shown[name], layers[name])
         for heat in chart.of_kind(Heat):
             self.colours.update(low=heat.limits[0], high=heat.limits[1])
-        if before != (self.shown_axes, len(self.renderers)):
-            self._set_tooltips(chart)
+        self.shown = layers
+        if new or [chart.x, chart.y] != self.shown_axes:
+            # Bokeh walks the whole page after each new part, unless it is told to wait for them all.
+            with self.figure.document.models.freeze() if self.figure.document else nullcontext():
+                for index, axis in enumerate((chart.x, chart.y)):
+                    if axis != self.shown_axes[index]:
+                        self._set_axis(index, axis)
+                for name in new:
+                    self._add_layer(name, layers[name])
+                self._set_tooltips(chart)
 
     def _set_axis(self, index: int, axis: Axis) -> None:
         start, end = _on(axis, axis.limits).tolist()

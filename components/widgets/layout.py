@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +32,18 @@ def grid(*objects: Any) -> pn.Column:
     return box(*objects, kind="grid")
 
 
+class _Markup(pn.pane.HTML):
+    priority = False  # so that Panel never picks it for other objects
+
+    def _update(self, ref: str, model: Any) -> None:
+        # Panel would set every property again, which makes Bokeh walk the whole page.
+        model.text = escape(self.object)
+
+
 def html(markup: str = "") -> pn.pane.HTML:
     """Markup that is ours. Any user's text in it must have gone through `escape`."""
     style = [asset("text.css")]
-    return pn.pane.HTML(markup, stylesheets=style, margin=0, sizing_mode="stretch_width", disable_math=True)
+    return _Markup(markup, stylesheets=style, margin=0, sizing_mode="stretch_width", disable_math=True)
 
 
 def _styled(kind: Any, **params: Any) -> Any:

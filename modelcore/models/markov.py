@@ -191,7 +191,7 @@ MODELS = (
         observe=weigh_by_answer,
         inner=InnerState("Chance of using the strategy", strategy_names, read_strategies),
         title="Strategies",
-        summary="Guesses, follows one cue, knows only the one-cue patterns, or combines all cues; and switches at times.",
+        summary="Guesses, follows one cue, knows only the one-cue patterns, or combines all cues, and may switch.",
         equations=(
             "p = slip/2 + (1 − slip) · Σ_s P(s) · s(x)",
             "after an answer: P(s) ∝ P(s) · P(the answer | s)",

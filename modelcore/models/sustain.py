@@ -25,7 +25,7 @@ class Params(NamedTuple):
 
 
 class Clusters(NamedTuple):
-    count: Array
+    size: Array  # how many clusters there are
     position: Array  # p_ji
     label: Array
     w: Array  # w_jk
@@ -58,7 +58,7 @@ def start(p: Params, n: int) -> Clusters:
 @step
 def in_use(state: Clusters) -> int:
     count = 0
-    while anywhere(state.count[0] > count):
+    while anywhere(state.size[0] > count):
         count += 1
     return count
 
@@ -71,7 +71,7 @@ def compete(p: Params, state: Clusters, x: Stimulus) -> None:
         total = 0.0
         for i in range(len(x.cues)):
             total += state.share[i] * exp(-state.tuning[i] * abs(x.cues[i] - state.position[j, i]))
-        state.activation[j] = total = where(state.count[0] > j, total, -1.0)
+        state.activation[j] = total = where(state.size[0] > j, total, -1.0)
         winner, best = where(total > best, 1.0 * j, winner), maximum(best, total)
     rivals = 0.0
     for j in range(used):
@@ -101,7 +101,7 @@ def cluster_at(state: Clusters, x: Stimulus, label: int) -> float:
     """The oldest cluster with this label that lies exactly at x, or −1."""
     found = -1.0
     for j in range(in_use(state) - 1, -1, -1):
-        away = abs(state.label[j] - label) + (state.count[0] <= j)
+        away = abs(state.label[j] - label) + (state.size[0] <= j)
         for i in range(len(x.cues)):
             away += abs(x.cues[i] - state.position[j, i])
         found = where(away == 0.0, 1.0 * j, found)
@@ -111,11 +111,11 @@ def cluster_at(state: Clusters, x: Stimulus, label: int) -> float:
 @step
 def recruit(state: Clusters, x: Stimulus, label: int, wanted: float) -> None:
     for j in range(min(in_use(state) + 1, len(state.label))):
-        new = wanted * (state.count[0] == j)
+        new = wanted * (state.size[0] == j)
         state.label[j] = where(new, 1.0 * label, state.label[j])
         for i in range(len(x.cues)):
             state.position[j, i] = where(new, x.cues[i], state.position[j, i])
-    state.count[0] = minimum(state.count[0] + wanted, 1.0 * len(state.label))
+    state.size[0] = minimum(state.size[0] + wanted, 1.0 * len(state.label))
 
 
 def learn(p: Params, state: Clusters, x: Stimulus, feedback: Feedback) -> None:
@@ -146,7 +146,7 @@ def state_names(cues: Sequence[str], values: dict[str, Any]) -> list[str]:
 
 
 def read_state(p: Params, state: Clusters, out: Array) -> None:
-    out[0] = state.count[0]
+    out[0] = state.size[0]
     for i in range(len(state.tuning)):
         out[1 + i] = state.tuning[i]
 
