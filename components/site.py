@@ -1,6 +1,8 @@
 """The dashboard as a web page. Templates do not show in notebooks, so only `app.py` and `cuelab serve` use this."""
 
+import gc
 import sys
+from functools import cache
 from pathlib import Path
 
 import panel as pn
@@ -13,12 +15,18 @@ TEMPLATE = Path(__file__).with_name("site.html").read_text(encoding="utf-8")
 NOT_OURS = ("bokeh-", "utm_", "fbclid", "gclid")  # what Bokeh, mail and social sites add to a link
 
 
-# Each time that the server writes to a visitor, it may wait this long for a computing thread. The default is 5 ms.
-sys.setswitchinterval(0.0003)
-deliver_every_update()
+@cache
+def _prepare_server() -> None:
+    deliver_every_update()
+    # Each time that the server writes to a visitor, it may wait this long for a computing thread. The default is 5 ms.
+    sys.setswitchinterval(0.0003)
+    # A full collection stops everyone. Keep the libraries' objects out of it, and start one less often.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 50)
 
 
 def site() -> pn.Template:
+    _prepare_server()
     given = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
     link = {name: value for name, value in given.items() if not name.startswith(NOT_OURS)}
     page = pn.Template(TEMPLATE)

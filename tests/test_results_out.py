@@ -143,3 +143,12 @@ def test_the_code_that_a_page_shows_gives_the_pages_numbers(monkeypatch):
         page.analysis.value = analysis
         page.run()
         pd.testing.assert_frame_equal(run_code(lab)["table"], page.results[0].to_frame())
+
+
+def test_a_plot_becomes_holoviews_elements(learners):
+    import holoviews as hv
+
+    fit = cuelab.fit("alcove", learners.take([0]))
+    overlay = fit.plot().holoviews()
+    np.testing.assert_allclose(overlay.Curve.ALCOVE["y"], fit.curve()["accuracy"])
+    assert hv.render(overlay).renderers and hv.render(fit.surface("c", "lapse").plot().holoviews()).renderers

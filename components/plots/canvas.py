@@ -118,6 +118,8 @@ class Drawing:
             toolbar_location=None,
             title=None,
             outline_line_color=None,
+            background_fill_color=None,
+            border_fill_color=None,
             min_border=6,
             min_border_right=14,
         )
@@ -133,7 +135,7 @@ class Drawing:
                 **_prefixed("axis_label", text_color=INK, text_font_style="normal"),
             )
             self.figure.add_layout(axis, side)
-            self.figure.add_layout(bk.Grid(dimension=dimension, axis=axis, grid_line_color="#eef0f4"))
+            self.figure.add_layout(bk.Grid(dimension=dimension, axis=axis, grid_line_color="#5a647522"))
             self.axes.append(axis)
         self.shown_axes: list[Axis | None] = [None, None]
         self.shown: dict[str, Columns] = {}

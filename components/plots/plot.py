@@ -13,6 +13,7 @@ from cuelab.components.notebook import prepare_notebook
 from cuelab.components.palette import HEAT
 from cuelab.components.plots.canvas import Canvas
 from cuelab.components.plots.chart import Chart, Heat, Line, Points, shortened
+from cuelab.components.plots.elements import as_holoviews
 from cuelab.components.plots.static import FORMATS, render
 from cuelab.components.widgets.download import Download
 from cuelab.components.widgets.layout import box, card, html
@@ -59,6 +60,10 @@ class Plot(pn.viewable.Viewer):
     def _offer(self, ending: str) -> tuple[str, Callable[[], bytes]]:
         chart = self.chart or Chart()
         return chart.title, lambda: render(chart, ending)
+
+    def holoviews(self) -> Any:
+        """The chart as it now stands, as a HoloViews overlay."""
+        return as_holoviews(self.chart)
 
     def save(self, path: str | Path, size: tuple[float, float] = (6.5, 3.4)) -> None:
         """Write the figure as .svg, .pdf or .png. `size` is in inches."""

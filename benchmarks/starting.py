@@ -1,0 +1,54 @@
+"""Starting up and filling up: imports, the first page, two cores against one, and peak memory."""
+
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+
+import cuelab
+from benchmarks.serving import served
+from benchmarks.timing import seconds
+
+DRAWN = """() => window.Bokeh?.index && [...Bokeh.index.all_views()].some((view) => view.model.renderers?.some(
+  (each) => (each.data_source.data.xs ?? each.data_source.data.x)?.length) && view.has_finished())"""
+MANY = """import cuelab, resource
+cuelab.fit("alcove", cuelab.simulate("alcove", cuelab.tasks.diagnosis(), 10_000)).to_frame()
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)"""
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True).stdout
+
+
+def first_page(app):
+    waits = []
+    with served(app) as (page, address, _):
+        for _ in range(6):
+            page.goto("about:blank")
+            start = time.perf_counter()
+            page.goto(address, wait_until="commit")
+            page.wait_for_function(DRAWN)
+            waits.append(time.perf_counter() - start)
+            page.wait_for_timeout(3000 if len(waits) == 1 else 500)
+    return np.median(waits[1:])
+
+
+def run():
+    people, bare = (
+        cuelab.simulate("alcove", cuelab.tasks.diagnosis(), 1000),
+        seconds(lambda: python("-c", "import numba, pandas")),
+    )
+    rows = {
+        "cuelab --help, s": (seconds(lambda: python("-m", "cuelab", "--help")), 0.3),
+        "import cuelab against numba and pandas, s": (seconds(lambda: python("-c", "import cuelab")), bare),
+        "the same, up to cuelab.fit, s": (seconds(lambda: python("-c", "from cuelab import fit")), bare),
+        "first page against one plot, s": (first_page("app.py"), first_page("benchmarks/one_plot_app.py")),
+        "1,000 fits on two cores against one, s": [
+            seconds(lambda n=n: cuelab.fit("alcove", people, workers=n), 2) for n in (2, 1)
+        ],
+        "10,000 people × 480 trials, peak MB": (float(python("-c", MANY)), 1000),
+    }
+    table = pd.DataFrame(rows, ["cuelab", "against"]).T
+    return table.assign(ratio=table["cuelab"] / table["against"]).rename_axis("what").reset_index()
