@@ -41,19 +41,31 @@ def models_in(value):
 
 class Client:
     @classmethod
-    async def open(cls, port, link):
+    async def open(cls, port, link, app=""):
         self = cls()
         self.frames = asyncio.Queue()
-        page = await AsyncHTTPClient().fetch(f"http://localhost:{port}/?{link}", request_timeout=120)
+        page = await AsyncHTTPClient().fetch(f"http://localhost:{port}/{app}?{link}", request_timeout=120)
         token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
         self.socket = await websocket_connect(
-            f"ws://localhost:{port}/ws", subprotocols=["bokeh", token], on_message_callback=self.frames.put_nowait
+            f"ws://localhost:{port}{app and '/'}{app}/ws",
+            subprotocols=["bokeh", token],
+            on_message_callback=self.frames.put_nowait,
         )
         self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.until("ACK")
         self.send("PULL-DOC-REQ", {})
         self.models = list(models_in(json.loads(await self.until('"roots"'))))
         self.event("document_ready")
+        return self
+
+    @classmethod
+    async def fitting(cls, port, app=""):
+        """A visitor who has started a long fit."""
+        self = await cls.open(port, "page=Fit&models=mixture&data=lewandowsky2011", app)
+        await self.until("lewandowsky2011")
+        await asyncio.sleep(3)
+        self.event("button_click", model=self.find("label", "Fit"))
+        await self.until("Fitting")
         return self
 
     def send(self, kind, content):
@@ -112,11 +124,7 @@ async def slide(client, end):
 async def load(port, code):
     visitors = [await Client.open(port, "") for _ in range(SLIDING)]
     players = [await Client.open(port, f"room={code}") for _ in range(PLAYERS)]
-    researcher = await Client.open(port, "page=Fit&models=mixture&data=lewandowsky2011")
-    await researcher.until("lewandowsky2011")
-    await asyncio.sleep(3)
-    researcher.event("button_click", model=researcher.find("label", "Fit"))
-    await researcher.until("Fitting")
+    researcher = await Client.fitting(port)
     fitted, end = asyncio.ensure_future(researcher.until("Fitted parameters")), time.monotonic() + SECONDS
     waits = await asyncio.gather(*(play(each, end) for each in players), *(slide(each, end) for each in visitors))
     assert not fitted.done(), "The fit ended before the load did"

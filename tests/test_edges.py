@@ -56,7 +56,7 @@ def test_extreme_parameters(model, data):
         if parameter.kind in ("number", "per_cue"):
             extremes = [value for value in (0, 1e-12, 1, 1e6, -1e6) if parameter.domain.holds(value)]
             values[name] = data.draw(
-                st.sampled_from([SHIPPED[model].defaults[name], *parameter.usual, *extremes]), name
+                st.sampled_from([SHIPPED[model].defaults[name], *parameter.usual, *extremes]), label=name
             )
     trials = person(data.draw(st.sampled_from(TASKS)), data.draw(st.sampled_from(["zeros", "right", "silent"])))
     try:

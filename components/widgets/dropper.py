@@ -8,13 +8,12 @@ import param
 
 from cuelab.components.widgets.component import Component
 from cuelab.components.widgets.layout import asset
-from cuelab.datasets.reader.limits import LIMITS, Budget
+from cuelab.datasets.reader.limits import Budget
 from cuelab.datasets.reader.sources import Upload
 
 
 class Dropper(Component):
     hint = param.String()
-    most_bytes = param.Integer(LIMITS["bytes"])
 
     _esm = asset("dropper.js")
     _stylesheets = [asset("dropper.css")]  # noqa: RUF012
