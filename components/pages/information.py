@@ -28,7 +28,7 @@ class InformationPage(StudyPage):
             for kind, height in (("traces", 190), ("heat", 260))
             for who in ("observed", "model")
         }
-        self.plots["state"] = Plot(height=220, wide=True)
+        self.plots["state"] = Plot(height=250, wide=True)
         self._notice = html()
         self.body = [toolbar(study, self.window), self._notice, grid(*self.plots.values())]
 

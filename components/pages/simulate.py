@@ -44,7 +44,7 @@ def model_traces(task: Task, model: Model, parameters: dict[str, Any]) -> Traces
 
 @lru_cache(maxsize=32)
 def _information(task: Task, model: Model, parameters: tuple[tuple[str, Any], ...]) -> Chart:
-    note = "Coin flips pass each chance line 5% of the time."
+    note = "5% of coin flips pass each line."
     found, title = model_traces(task, model, dict(parameters)), "Which features drive the answers"
     return traces_chart(
         found, title=title, chance=coin_flip_levels(task), top=1, note=f"Simulated, {task.name.lower()}. {note}"
