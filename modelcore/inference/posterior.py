@@ -33,6 +33,7 @@ class Sampling(NamedTuple):
     draws: int
     moves: int  # Metropolis steps at each stage
     stream: int = 0
+    last_moves: int = 0  # further steps at the last stage
 
 
 def sample(job: Sampling) -> Array:
@@ -56,7 +57,7 @@ def sample(job: Sampling) -> Array:
         own, own_fit = z[live[:, None], chosen], fit[live[:, None], chosen]
         centre, root = _shape(own)
         standard = (own - centre) @ np.linalg.inv(root).swapaxes(1, 2)
-        for _ in range(job.moves):
+        for _ in range(job.moves + job.last_moves * (heat[live].min() >= 1 - 1e-12)):
             # This proposal leaves N(centre, root·rootᵀ) as it is, so only the departure from that shape is tested.
             step = reach[live, None, None]
             moved = np.sqrt(1 - step**2) * standard + step * random.standard_normal(standard.shape)

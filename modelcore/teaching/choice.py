@@ -22,7 +22,7 @@ from cuelab.modelcore.patterns import Array, cue_table
 from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials, need_trials
 
-DRAWS, MOVES, LEARNERS = 256, 12, 64  # for each of two samples of the posterior
+DRAWS, MOVES, LAST_MOVES, LEARNERS = 256, 14, 40, 64  # for each of two samples of the posterior
 MOST_CANDIDATES, MOST_PROBES, MOST_TRIALS = 32, 64, 256
 
 
@@ -88,7 +88,7 @@ class Lesson:
 def likely_learners(model: str | Model, data: Trials, parameters: dict[str, Any], seed: int) -> tuple[Learner, Array]:
     """Rows for the engine, drawn from the posterior of one run."""
     objective = each_run(model, data, parameters, seed)
-    jobs = [Sampling(objective, np.zeros(1), DRAWS, MOVES, stream) for stream in range(2)]
+    jobs = [Sampling(objective, np.zeros(1), DRAWS, MOVES, stream, LAST_MOVES) for stream in range(2)]
     with work.side_by_side(len(jobs)) as each_of:
         points = np.concatenate(each_of(sample, jobs), axis=1)[0]
     return objective.space.learner, objective.space.rows(
