@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 PATIENCE = 240 if os.environ.get("CI") else 60  # seconds: the first start compiles
 
+expect.set_options(timeout=PATIENCE * 1000)
+
 # The numbers that each plot on the page now draws, from top left to bottom right
 DRAWN = """() => [...Bokeh.index.all_views()]
   .filter((view) => view.model.type === "Plot" && view.el.getBoundingClientRect().height > 0)
