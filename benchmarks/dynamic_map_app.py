@@ -6,6 +6,8 @@ import panel as pn
 import cuelab
 from cuelab.plots import Line, model_curves
 
+PAPERS = pn.state.session_args["models"][0].decode().split(",")
+
 hv.extension("bokeh")
 hv.renderer("bokeh").webgl = False  # slow without a GPU
 sliders = {
@@ -19,7 +21,7 @@ tasks = {}  # kept, so that this page too computes only the models that moved
 def curves(rule, base_rate=None, **values):
     if base_rate not in tasks:
         tasks[base_rate] = cuelab.tasks.rule() if rule else cuelab.tasks.diagnosis(base_rate=base_rate)
-    models = {name: {key: values[key] for key in MOVES if name in MOVES[key]} for name in cuelab.models.names()}
+    models = {name: {key: values[key] for key in MOVES if name in MOVES[key]} for name in PAPERS}
     lines = [line for line in model_curves(tasks[base_rate], models).of_kind(Line) if line.band]
     areas = [hv.Area((line.x, *line.band), vdims=["y", "y2"]).opts(color=line.colour, alpha=0.1) for line in lines]
     return hv.Overlay(areas + [hv.Curve((line.x, line.y)).opts(color=line.colour) for line in lines])

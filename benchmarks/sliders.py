@@ -1,8 +1,9 @@
-"""From slider to painted, with every model on: the first screen against a `DynamicMap` of the same curves."""
+"""From slider to painted, with the papers' thirteen models on: the first screen against a `DynamicMap` of the same curves."""
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.comparing import PAPERS
 from benchmarks.serving import served
 from tests.browsing import Visitor
 
@@ -35,10 +36,8 @@ MOVE = """async ([title, value]) => {
 def measure(app):
     results = {}
     with served(app) as (page, address, server):
-        page.goto(address)
+        page.goto(f"{address}?models={','.join(PAPERS)}")
         page.locator("canvas").first.wait_for()
-        if app == "app.py":
-            page.get_by_role("button", name="Show all").click()
         Visitor(page).settle()
         for name, (title, low, high) in SLIDERS.items():
             values = np.random.default_rng(0).uniform(low, high, MOVES + 2)  # all new, so no cache can answer

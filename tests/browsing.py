@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-PATIENCE = 240 if os.environ.get("CI") else 60  # seconds: the first start compiles
+PATIENCE = 600 if os.environ.get("CI") else 60  # seconds: the first start compiles
 
 expect.set_options(timeout=PATIENCE * 1000)
 

@@ -34,3 +34,8 @@ def public(monkeypatch):
 @pytest.fixture(scope="session")
 def learners():
     return cuelab.simulate("alcove", cuelab.tasks.diagnosis(trials=240), 8, learning_rate=0.4, c=1.5)
+
+
+def pytest_collection_modifyitems(items):
+    """The browser's tests go last, when the models are compiled."""
+    items.sort(key=lambda item: item.path.parent.name == "browser")
