@@ -1,4 +1,4 @@
-"""From slider to painted, with the papers' thirteen models on: the first screen against a `DynamicMap` of the same curves."""
+"""From slider to painted, with thirteen models on: the first screen against a `DynamicMap` of the same curves."""
 
 import numpy as np
 import pandas as pd
