@@ -2,6 +2,7 @@
 
 import os
 import time
+from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
@@ -52,6 +53,7 @@ class Visitor:
 
     def open(self, name):
         self.page.locator("nav").get_by_role("button", name=name, exact=True).click()
+        self.until(lambda: parse_qs(urlparse(self.page.url).query).get("page", ["Simulate"]) == [name], name)
         self.settle()
 
     def press(self, name):

@@ -1,5 +1,7 @@
+from contextlib import suppress
+
 import pandas as pd
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 from support import SAMPLES
 
 import cuelab
@@ -116,10 +118,9 @@ def test_markup_in_names_stays_text_on_every_page(visit):
         if name == "Compare":
             visitor.changes(lambda: visitor.press("Run"))
             visitor.press("▸ People")
-        for plot in visitor.page.locator(".bk-Plot").all():
-            if plot.is_visible():
-                plot.scroll_into_view_if_needed()
-                visitor.page.wait_for_timeout(150)
-                box = plot.bounding_box()
+        for plot in visitor.page.locator(".bk-Plot").filter(visible=True).all():
+            with suppress(Error):  # a result that arrives late replaces its plots
+                plot.scroll_into_view_if_needed(timeout=2000)
+                box = plot.bounding_box(timeout=2000) or {"x": 0, "y": 0, "width": 0, "height": 0}
                 visitor.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
         assert visitor.page.locator("img[src=x], img[src*=localhost]").count() == 0

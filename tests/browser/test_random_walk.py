@@ -23,7 +23,8 @@ def test_a_random_walk(visit, seed):
                 use(chance.choice(controls), chance)
             except (Error, IndexError):  # the control went away, as the page caught up with an earlier one
                 continue
-    visitor.page.locator("nav").get_by_role("button", name="Simulate", exact=True).click()
+    visitor.open("Simulate")
+    visitor.page.wait_for_timeout(1000)  # for the address to follow the last control
     drawn = visitor.settle()
     assert len(drawn) == 4 and all(drawn) and "went wrong" not in visitor.page.locator(".toasts").inner_text()
     assert visit(link=visitor.page.url).settle() == drawn
