@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ PATIENCE = 0.2  # seconds before progress is shown
 CROWD = 3  # with more visitors than this, a job leaves one core to the others
 
 _visitors: set[str] = set()
+_after_a_job = ContextVar("after_a_job", default=False)
 
 
 class Request(NamedTuple):
@@ -31,7 +33,7 @@ class Request(NamedTuple):
 class Runner:
     """One job at a time, on a thread. Only the newest request waits behind it, so the last value always wins.
 
-    Outside a server or a notebook there is no event loop, and a job runs at once.
+    A job that a script or a notebook's cell starts runs at once, so that what is then displayed is complete.
     """
 
     def __init__(self, status: Status, cancellable: bool = False) -> None:
@@ -86,6 +88,7 @@ class Runner:
 
         def hand_over() -> None:
             if not self._document:
+                _after_a_job.set(True)  # for this callback only, which has its own context
                 callback()
             elif self._document.session_context:  # unless the visitor has left
                 self._document.add_next_tick_callback(callback)
@@ -106,11 +109,11 @@ class Runner:
             return
         request = self._running = self._waiting
         self._waiting, self._reported = None, time.monotonic()
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
+        if not self._document and not pn.state.curdoc and not _after_a_job.get():
+            self._on_page = lambda callback: callback()
             self._run(request)
             return
+        loop = asyncio.get_running_loop()
         self._on_page = partial(self._through, loop)
         slow = partial(self._report, request, request.label, 0.0)
         loop.call_later(PATIENCE, lambda: self.post(slow) if self._running is request else None)

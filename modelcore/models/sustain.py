@@ -11,6 +11,8 @@ from cuelab.modelcore.engine.maths import anywhere, exp, log, maximum, minimum, 
 from cuelab.modelcore.parameters import SHARE, Parameter
 from cuelab.modelcore.patterns import Array
 
+TIE = 1e-10  # activations that are equal on paper differ by rounding, which must not pick the winner
+
 
 class Params(NamedTuple):
     focus: Annotated[float, Parameter("r", (0.05, 20), "log", "How far attention favours the best-tuned cues.")] = 9.0
@@ -72,7 +74,8 @@ def compete(p: Params, state: Clusters, x: Stimulus) -> None:
         for i in range(len(x.cues)):
             total += state.share[i] * exp(-state.tuning[i] * abs(x.cues[i] - state.position[j, i]))
         state.activation[j] = total = where(state.size[0] > j, total, -1.0)
-        winner, best = where(total > best, 1.0 * j, winner), maximum(best, total)
+        wins = total > best + TIE * abs(best)
+        winner, best = where(wins, 1.0 * j, winner), where(wins, total, best)
     rivals = 0.0
     for j in range(used):
         rivals += where(state.activation[j] > 0.0, exp(p.competition * log(abs(state.activation[j] / best))), 0.0)
