@@ -17,7 +17,7 @@ NAME, CONTENT = "speekenbrink2008", b"not really R data" * 1000
 
 @pytest.mark.parametrize("name", sources.PUBLIC)
 def test_equals_the_tidy_table(name, public, monkeypatch, tmp_path):
-    monkeypatch.setattr(sources, "_cache_folder", lambda: tmp_path)
+    monkeypatch.setenv("CUELAB_CACHE", str(tmp_path))
     sources._parse.cache_clear()
     pd.testing.assert_frame_equal(public(name).to_frame(), pd.read_csv(shared(f"data/{name}.csv")))
     assert "GPL" in public(name).credit

@@ -71,7 +71,7 @@ def model_curves(task: Task, models: Mapping[str, Mapping[str, Any]] | Sequence[
         for name, height in (("maximising", maximising), ("matching", matching)):
             levels += [level(name, height, x), Label(name, 0.01 * task.n_trials, height, align="left")]
     lowest = min((line.y[line.x >= min(16, task.n_trials)].min() for line in lines), default=1)
-    note = f"Simulated: {ORDERS} learners, mean of the last 16 trials, ±1 standard error."
+    note = f"Simulated: {ORDERS} orders, mean of the last 16 trials, ±1 standard error."
     return Chart(task.name, x, accuracy_axis(lowest), [*levels, *lines], " ".join([note, *refusals]))
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.contract import Model
+from cuelab.modelcore.engine import run
 from cuelab.modelcore.learner import Learner
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.simulation import group_chances, simulate
@@ -16,6 +17,7 @@ from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials
 
 ORDERS = 16
+REPEATS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,11 @@ class Cohort:
 
     def chances(self, model: str | Model, **parameters: Any) -> Array:
         learner = Learner.of(model, self.trials.shown_cues, parameters)
+        if learner.model.observe and not learner.drawn:  # moved by its own answers, so it must give some
+            draws = np.random.default_rng([self.task.seed, 6]).random(REPEATS * len(self.trials))
+            runs = np.tile(np.arange(ORDERS), REPEATS)
+            chances = run.chances(learner, learner.row[None, None], self.trials.sequences, runs, draws)
+            return chances.reshape(REPEATS, -1).mean(axis=0)
         return group_chances(learner, learner.row[None], self.trials.sequences, np.arange(ORDERS), self.task.seed)[:, 0]
 
     @cached_property

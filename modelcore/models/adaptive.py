@@ -137,8 +137,8 @@ MODELS = (
             "and y",
             "after feedback: w += learning_rate · (d − S(w·s)) · s,  g += confidence_rate · (R·D − g)",
         ),
-        reading="Where no answer is recorded, R is its expected value, and habits stay as they are. So a curve on a "
-        "task is that of an average learner with no habits; `simulate` gives learners who form them.",
+        reading="Where no answer is recorded, R is its expected value, and habits stay as they are. So `predict` on a "
+        "task, and a fit to a published curve, use an average learner with no habits. Simulated learners form them.",
         source="cuelab",
         side_by_side=True,
     ),
