@@ -88,7 +88,8 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
         return
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     # A text bar needs no widget package. A notebook is no terminal, but redraws a line just as well.
-    where: dict[str, Any] = {"file": sys.stdout} if "ipykernel" in sys.modules else {"disable": None}
+    in_notebook = type(sys.stdout).__module__.startswith("ipykernel")
+    where: dict[str, Any] = {"file": sys.stdout} if in_notebook else {"disable": None}
     with tqdm(total=1.0, desc=label, delay=2, leave=False, bar_format=layout, **where) as bar:
         yield lambda share: bar.update(share - bar.n)
 
