@@ -37,9 +37,9 @@ def test_every_other_parameter_is_one_fold_away_and_live(visit):
     others = visitor.page.get_by_role("slider").all()[4:]
     assert len(others) >= 14
     for slider in others:
-        assert DIAGNOSIS in visitor.changes(
-            lambda slider=slider: slider.press("Home" if int(slider.input_value()) else "End")
-        )
+        # An order above the task's four cues changes nothing, so that slider goes all the way down.
+        key = "Home" if slider.input_value() == slider.get_attribute("max") else "PageUp"
+        assert DIAGNOSIS in visitor.changes(lambda slider=slider, key=key: slider.press(key))
     assert DIAGNOSIS in visitor.changes(lambda: visitor.press("Reset the sliders"))
 
 
