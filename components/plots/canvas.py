@@ -161,7 +161,7 @@ class Drawing:
                         self._set_axis(index, axis)
                 for name in new:
                     self._add_layer(name, layers[name])
-                self._set_tooltips(chart)
+            self._set_tooltips(chart)
 
     def _set_axis(self, index: int, axis: Axis) -> None:
         start, end = _on(axis, axis.limits).tolist()

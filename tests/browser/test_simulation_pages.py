@@ -112,5 +112,5 @@ def test_no_page_is_wider_than_the_screen(visit, width):
     for name in visitor.page.locator("nav button").all_inner_texts():
         visitor.open(name)
         assert visitor.page.evaluate("document.documentElement.scrollWidth") == width
-        boxes = [card.bounding_box() for card in visitor.page.locator(".card").all() if card.is_visible()]
+        boxes = [card.bounding_box() for card in visitor.page.locator(".main, .card").all() if card.is_visible()]
         assert boxes and all(box["x"] + box["width"] <= width for box in boxes)
