@@ -83,18 +83,17 @@ class Runner:
         """From a job: have the page call `callback`."""
         self._on_page(partial(self._deliver, callback))
 
-    def _through(self, loop: asyncio.AbstractEventLoop, callback: Callable[[], None]) -> None:
-        """So that only the loop's own thread touches the document."""
+    def _to_document(self, callback: Callable[[], None]) -> None:
+        assert self._document
+        with suppress(AttributeError, RuntimeError):  # the visitor has left
+            self._document.add_next_tick_callback(callback)
 
+    def _to_notebook(self, loop: asyncio.AbstractEventLoop, callback: Callable[[], None]) -> None:
         def hand_over() -> None:
-            if not self._document:
-                _after_a_job.set(True)  # for this callback only, which has its own context
-                callback()
-            elif self._document.session_context:  # unless the visitor has left
-                self._document.add_next_tick_callback(callback)
+            _after_a_job.set(True)  # for this callback only, which has its own context
+            callback()
 
-        with suppress(RuntimeError):  # the server has stopped
-            loop.call_soon_threadsafe(hand_over)
+        loop.call_soon_threadsafe(hand_over)
 
     def _deliver(self, callback: Callable[[], None]) -> None:
         callback() if self._early is None else self._early.append(callback)
@@ -113,11 +112,16 @@ class Runner:
             self._on_page = lambda callback: callback()
             self._run(request)
             return
-        loop = asyncio.get_running_loop()
-        self._on_page = partial(self._through, loop)
-        slow = partial(self._report, request, request.label, 0.0)
-        loop.call_later(PATIENCE, lambda: self.post(slow) if self._running is request else None)
-        threading.Thread(target=self._run, args=(request,), daemon=True).start()
+        # A served page's callbacks may run on a thread with no event loop, so only a notebook's loop is asked for.
+        self._on_page = self._to_document if self._document else partial(self._to_notebook, asyncio.get_running_loop())
+        slow = threading.Timer(PATIENCE, self.post, [partial(self._report, request, request.label, 0.0)])
+
+        def run() -> None:
+            slow.start()
+            self._run(request)
+            slow.cancel()
+
+        threading.Thread(target=run, daemon=True).start()
 
     def _run(self, request: Request) -> None:
         def report(label: str, share: float) -> None:
