@@ -11,7 +11,7 @@ import cuelab
 from benchmarks.serving import served
 from benchmarks.timing import seconds
 
-DRAWN = """() => window.Bokeh?.index && [...Bokeh.index.all_views()].some((view) => view.model.renderers?.some(
+DRAWN = """() => window.Bokeh?.index && [...Bokeh.index.all_views()].some((view) => view.model.renderers?.some?.(
   (each) => (each.data_source.data.xs ?? each.data_source.data.x)?.length) && view.has_finished())"""
 MANY = """import cuelab, resource
 cuelab.fit("alcove", cuelab.simulate("alcove", cuelab.tasks.diagnosis(), 10_000)).to_frame()

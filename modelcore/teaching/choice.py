@@ -22,7 +22,7 @@ from cuelab.modelcore.patterns import Array, cue_table
 from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials, need_trials
 
-DRAWS, MOVES, LAST_MOVES, LEARNERS = 256, 14, 40, 64  # for each of two samples of the posterior
+DRAWS, MOVES, LAST_MOVES, LEARNERS = 256, 11, 30, 64  # for each of two samples of the posterior
 MOST_CANDIDATES, MOST_PROBES, MOST_TRIALS = 32, 64, 256
 
 
