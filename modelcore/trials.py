@@ -55,6 +55,11 @@ class Trials(Record):
         return np.repeat(np.arange(len(self.runs)), self.lengths)
 
     @cached_property
+    def person_of_row(self) -> Array:
+        """People are numbered from 0, in order of first appearance."""
+        return self.groups(["subject"])[0][self.run_of_row]
+
+    @cached_property
     def position(self) -> Array:
         """Each row's place in its run, from 0."""
         return np.arange(len(self)) - np.repeat(self.bounds[:-1], self.lengths)

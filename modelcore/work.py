@@ -54,6 +54,10 @@ class Watcher:
         if self.workers not in (None, -1):
             check_count("workers", self.workers, 1, MAX_WORKERS)
 
+    @property
+    def threads(self) -> int:
+        return CORES if self.workers is None or self.workers == -1 else self.workers
+
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
@@ -123,7 +127,7 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
     try:
         with progress(label) as advance:
             if not tasks or not portable or getattr(backend, "uses_threads", False):
-                results = _on_threads(tasks, watcher.workers, inner)
+                results = _on_threads(tasks, watcher.threads, inner)
             elif hasattr(backend, "client"):
                 results = on_cluster(backend, tasks, checkpoint)
             else:
@@ -142,8 +146,7 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
 @contextmanager
 def side_by_side(count: int) -> Iterator[Callable[[Callable[[Item], Result], Sequence[Item]], list[Result]]]:
     """A `map` over up to `count` threads, for steps of a few milliseconds, which `spread` would slow down."""
-    workers = _current().workers
-    with ThreadPoolExecutor(min(count, CORES if workers in (None, -1) else workers)) as pool:
+    with ThreadPoolExecutor(min(count, _current().threads)) as pool:
         yield lambda function, items: (checkpoint(), list(pool.map(function, items)))[1]  # type: ignore[func-returns-value]
 
 
@@ -153,13 +156,13 @@ def _portable(function: Any) -> bool:
     return inspect.isfunction(function) and "<" not in function.__qualname__
 
 
-def _on_threads(tasks: Sequence[Callable[[], Any]], workers: int | None, inner: Watcher) -> Iterator[Any]:
+def _on_threads(tasks: Sequence[Callable[[], Any]], threads: int, inner: Watcher) -> Iterator[Any]:
     def here(task: Callable[[], Any]) -> Any:
         _watcher.set(inner)
         checkpoint()
         return task()
 
-    count = min(len(tasks), CORES if workers in (None, -1) else workers)
+    count = min(len(tasks), threads)
     if count <= 1:
         return (copy_context().run(here, task) for task in tasks)
     pool = joblib.Parallel(count, backend="threading", return_as=AS_FINISHED)

@@ -50,7 +50,7 @@ def forecasts_of(listed: Mapping[str, Entry], data: Trials, seed: int, learn: bo
 
 def losses_by_person(forecasts: Mapping[str, Array], data: Trials) -> pd.DataFrame:
     """Each person's total log loss, with a column for each forecast."""
-    person = data.groups(["subject"])[0][data.run_of_row]
+    person = data.person_of_row
     return pd.DataFrame({name: np.bincount(person, forecast_losses(p, data.response)) for name, p in forecasts.items()})
 
 
@@ -79,7 +79,7 @@ class Comparison(Record):
     @cached_property
     def _by_person(self) -> tuple[pd.DataFrame, Array]:
         """The total losses of each person who answered, and their number of answers."""
-        answers = np.bincount(self.data.groups(["subject"])[0][self.data.run_of_row], self.data.answered)
+        answers = np.bincount(self.data.person_of_row, self.data.answered)
         return losses_by_person(self._with_baselines, self.data)[answers > 0], answers[answers > 0]
 
     def people(self) -> pd.DataFrame:

@@ -114,8 +114,8 @@ class Posterior(Record):
 
     def values(self) -> dict[str, Array]:
         """Each free number's draws, as (rows of the fit, draws)."""
-        axes = self.fit.objective.space.axes
-        return {axis.label: axis.scale.value(self.points[..., i]) for i, axis in enumerate(axes)}
+        space = self.fit.objective.space
+        return dict(zip(space.ranges(), np.moveaxis(space.values(self.points), -1, 0), strict=True))
 
     def draws(self) -> pd.DataFrame:
         keys = self.fit.scope.keys

@@ -71,7 +71,7 @@ class Validation(Record):
 
 def _spread(data: Trials, answers: Array) -> float:
     scored = data.answered & (data.outcome >= 0)
-    person = data.groups(["subject"])[0][data.run_of_row]
+    person = data.person_of_row
     return float(pd.Series(1 - np.abs(answers - data.outcome)[scored]).groupby(person[scored]).mean().std())
 
 

@@ -1,10 +1,10 @@
 """ALCOVE with attention (Kruschke, 1992). Its two outputs are always opposite, so one set of weights serves."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from cuelab.modelcore.contract import Feedback, InnerState, LogOdds, Model, Stimulus, from_log_odds
 from cuelab.modelcore.engine.maths import differing, exp, maximum, minimum, zeros
+from cuelab.modelcore.models import codes
 from cuelab.modelcore.parameters import Parameter
 from cuelab.modelcore.patterns import Array
 
@@ -65,13 +65,8 @@ def learn(p: Params, net: Network, x: Stimulus, feedback: Feedback) -> None:
         net.w[j] += p.learning_rate * error * s[differing(x.pattern, j)]
 
 
-def cue_names(cues: Sequence[str], values: dict[str, Any]) -> list[str]:
-    return list(cues)
-
-
 def read_attention(p: Params, net: Network, out: Array) -> None:
-    for i in range(len(out)):
-        out[i] = net.attention[i]
+    codes.read_weights(p, net.attention, out)
 
 
 MODELS = (
@@ -81,7 +76,7 @@ MODELS = (
         start,
         predict,
         learn,
-        inner=InnerState("Attention", cue_names, read_attention),
+        inner=InnerState("Attention", codes.CUES.names, read_attention),
         title="ALCOVE with attention",
         summary="Learns whole patterns, and learns which cues to attend to when judging likeness.",
         equations=(
