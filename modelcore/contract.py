@@ -35,6 +35,13 @@ def from_log_odds(value: float) -> LogOdds:
     return (value,)
 
 
+class Odds(NamedTuple):
+    """Or it may return this, for p = for_1 / (for_1 + for_0)."""
+
+    for_1: float
+    for_0: float
+
+
 class InnerState(NamedTuple):
     """`read(p, state, out)` writes one value into `out` for each of `names(cue_names, parameters)`."""
 

@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from cuelab.modelcore.contract import Model, Stimulus
+from cuelab.modelcore.contract import Model, Odds, Stimulus
 from cuelab.modelcore.engine import loop
 from cuelab.modelcore.engine.maths import OPTIONS, anywhere
 from cuelab.modelcore.own_steps import Copier
@@ -135,6 +135,8 @@ def _shown(p: Any) -> str:
 
 
 def _is_prediction(result: Any) -> bool:
+    if isinstance(result, Odds):
+        return min(result) >= 0
     if isinstance(result, tuple):
         return len(result) == 1 and isinstance(result[0], Real)
     return isinstance(result, Real) and not abs(float(result) - 0.5) > 0.5 + ROUNDING

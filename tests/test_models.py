@@ -130,3 +130,13 @@ def test_bad_values_are_refused(model, parameters, message, learners):
 def test_simulated_data_says_so_even_as_a_table(learners):
     assert "simulated" in repr(learners).lower()
     assert cuelab.read(learners.to_frame()).simulated
+
+
+def test_alcove_shows_the_weights_of_the_papers_rule(learners):
+    frame = learners.take([0]).to_frame().head(30)
+    cues, nodes, w = frame[list(learners.cue_names)].to_numpy(), np.array(list(np.ndindex(2, 2, 2, 2))), np.zeros(16)
+    shown = cuelab.inner_state("alcove", learners, learning_rate=0.7, c=0.9).iloc[:30, 4:].to_numpy()
+    for x, outcome, weights in zip(cues, frame["outcome"], shown, strict=True):
+        np.testing.assert_allclose(weights, w, atol=1e-12)
+        active = np.exp(-0.9 * np.abs(nodes - x).sum(axis=1))
+        w = w + 0.7 * (outcome - expit(w @ active)) * active

@@ -54,6 +54,10 @@ def too_sure(p, w, x):
     return 1.5
 
 
+def gives_both(p, w, x):
+    return 0.3, 0.7
+
+
 def uses_a_module(p, w, x):
     return pytest.approx(0.5)
 
@@ -67,6 +71,7 @@ def forgets_to_store(p, w, x, feedback):
     [
         ({"predict": slips}, r"predict failed \(.*line \d+\).*IndexError"),
         ({"predict": too_sure}, "predict gave 1.5"),
+        ({"predict": gives_both}, "must give one probability"),
         ({"predict": uses_a_module}, "forgetful's predict"),
         ({"learn": forgets_to_store}, "learns_from_experience"),
     ],

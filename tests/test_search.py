@@ -85,3 +85,13 @@ def test_slope_and_curvature_hold_on_the_walls():
     gradient, hessian = slope_and_curvature(loss, np.array([0]), point[None])
     np.testing.assert_allclose(gradient[0], 2 * matrix.T @ (matrix @ point - target), atol=1e-6)
     np.testing.assert_allclose(hessian[0], 2 * matrix.T @ matrix, atol=1e-3)
+
+
+@pytest.mark.parametrize("model", ["alcove", "strategies"])
+def test_people_who_share_a_sequence_are_scored_as_they_would_be_alone(model):
+    frame = cuelab.simulate("cmp", cuelab.tasks.diagnosis(trials=70).sequence(2), 12).to_frame()
+    frame.loc[frame.index % 9 == 0, "response"] = np.nan
+    objective = cuelab.fit(model, cuelab.read(frame)).objective
+    points, people = np.random.default_rng(0).random((1, 45, 2)), np.arange(12)
+    alone = np.vstack([objective(person, points) for person in people[:, None]])
+    np.testing.assert_allclose(objective(people, points), alone, rtol=1e-12)

@@ -8,12 +8,13 @@ from numba import types
 from numba.extending import overload
 
 from cuelab.modelcore import decision
-from cuelab.modelcore.contract import Feedback, Stimulus
+from cuelab.modelcore.contract import Feedback, Odds, Stimulus
 from cuelab.modelcore.engine import lanes, snapshots
 from cuelab.modelcore.engine.maths import OPTIONS, first, log, logistic, logit, maximum
 from cuelab.modelcore.patterns import Array
 
 FLOOR = 1e-9  # the least probability that one answer can contribute to a likelihood
+PER_LOGARITHM = 32  # trials whose chances are multiplied before a logarithm is taken: FLOOR^32 still fits a float
 NO_LOSS, LOG_LOSS, SQUARED_ERROR = 0, 1, 2
 # In place of an outcome, these mark a row that is no trial. They let several futures share one past.
 REMEMBER, GO_BACK = -2, -3
@@ -98,8 +99,8 @@ def trial_loop(
                     likelihood *= maximum((1.0 - target) + (2.0 * target - 1.0) * chance, FLOOR)
                 elif loss_kind == SQUARED_ERROR and target >= 0:
                     loss += (chance - target) * (chance - target)
-                if loss_kind == LOG_LOSS and (trial & 31 == 31 or trial == end - 1):
-                    loss -= log(likelihood)  # one logarithm serves 32 trials: FLOOR^32 still fits a float
+                if loss_kind == LOG_LOSS and ((trial + 1) % PER_LOGARITHM == 0 or trial == end - 1):
+                    loss -= log(likelihood)
                     likelihood = like + 1.0
 
                 answer = np.int64(draws[row] < first(chance)) if len(draws) else np.int64(answers[trial])
@@ -118,12 +119,25 @@ def trial_loop(
 # What follows says, for each helper, what it does in plain Python and what it compiles to.
 
 
+# How to read each form of prediction: as a probability, and as log odds
+PROBABILITY = (lambda given: given, lambda given: logit(given))
+LOG_ODDS = (lambda given: logistic(given[0]), lambda given: given[0])
+ODDS = (lambda given: given[0] / (given[0] + given[1]), lambda given: log(given[0] / given[1]))
+
+
+def _form(given: Any) -> tuple[Callable[[Any], float], ...]:
+    """Of a prediction, or of numba's type for one."""
+    if getattr(given, "instance_class", type(given)) is Odds:
+        return ODDS
+    return LOG_ODDS if isinstance(given, tuple | types.BaseTuple) and len(given) == 1 else PROBABILITY
+
+
 def as_probability(prediction: Any) -> float:
-    return logistic(prediction[0]) if isinstance(prediction, tuple) else prediction
+    return _form(prediction)[0](prediction)
 
 
 def as_log_odds(prediction: Any) -> float:
-    return prediction[0] if isinstance(prediction, tuple) else logit(np.float64(prediction))
+    return _form(prediction)[1](np.float64(prediction))
 
 
 def view(array: Array, like: float) -> Array:
@@ -142,12 +156,8 @@ def _compiles_to(function: Any, choose: Callable[..., Any]) -> None:
     overload(function, jit_options=OPTIONS, strict=False)(choose)
 
 
-def _by_form(of_log_odds: Any, of_probability: Any) -> Callable[..., Any]:
-    return lambda kind: of_log_odds if isinstance(kind, types.BaseTuple) else of_probability
-
-
-_compiles_to(as_probability, _by_form(lambda given: logistic(given[0]), lambda given: given))
-_compiles_to(as_log_odds, _by_form(lambda given: given[0], lambda given: logit(given)))
+_compiles_to(as_probability, lambda kind: _form(kind)[0])
+_compiles_to(as_log_odds, lambda kind: _form(kind)[1])
 _compiles_to(view, lambda array, like: lambda array, like: lanes.view_as(lanes.borrow(array), like))
 _compiles_to(borrow, lambda value: lambda value: lanes.borrow(value))
 _compiles_to(keep_alive, lambda value: lambda value: lanes.keep_alive(value))

@@ -152,10 +152,10 @@ def differing(pattern: int, other: int) -> int:
 
 
 @step
-def similarities(per_cue: float, n: int) -> Array:
-    """per_cue^dist(a, b), to be looked up at `differing(a, b)`. 0^0 is 1."""
+def similarities(per_cue: float, n: int, alike: float = 1.0) -> Array:
+    """alike · per_cue^dist(a, b), to be looked up at `differing(a, b)`. 0^0 is 1."""
     table = zeros(1 << n, per_cue)
-    table[0] = 1.0
+    table[0] = alike
     for cues in range(1, 1 << n):
         table[cues] = table[cues & (cues - 1)] * per_cue  # from the entry with one cue fewer
     return table

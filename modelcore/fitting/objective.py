@@ -8,6 +8,7 @@ import numpy as np
 from cuelab.modelcore.analysis.curves import Curve
 from cuelab.modelcore.engine import run
 from cuelab.modelcore.engine.loop import FLOOR, LOG_LOSS, SQUARED_ERROR, Sequences
+from cuelab.modelcore.fitting.sharing import losses_of_runs
 from cuelab.modelcore.fitting.space import Space
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.simulation import CELLS_AT_ONCE, batches, draws_per_run, group_chances
@@ -78,11 +79,11 @@ class Objective:
             each = np.broadcast_to(rows, (len(groups), *rows.shape[1:]))
             losses = np.stack([self._through_chances(groups[[i]], each[i]) for i in range(len(groups))])
         elif len(self.group) == self.count:
-            losses = run.losses(self.space.learner, rows, self.trials, self._members[0][groups], self.kind)
+            losses = losses_of_runs(self.space.learner, rows, self.trials, self._members[0][groups], self.kind)
         else:
             sizes = self._members[2][groups]
             rows = rows if len(rows) == 1 else np.repeat(rows, sizes, axis=0)
-            by_run = run.losses(self.space.learner, rows, self.trials, self.runs_of(groups), self.kind)
+            by_run = losses_of_runs(self.space.learner, rows, self.trials, self.runs_of(groups), self.kind)
             losses = np.add.reduceat(by_run, np.cumsum(sizes) - sizes)
         return np.where(np.isnan(losses), np.inf, losses)
 

@@ -164,9 +164,8 @@ class Fit(Record):
         return {name: float(values[self.answers > 0].sum()) for name, values in self._penalised.items()}
 
     def to_frame(self) -> pd.DataFrame:
-        return pd.concat([self.scope.keys.assign(model=self.model.name), self.estimates], axis=1).assign(
-            **self.scores, free_parameters=self.objective.space.degrees_of_freedom, **self._penalised, flags=self.flags
-        )
+        about = {"free_parameters": self.objective.space.degrees_of_freedom, **self._penalised, "flags": self.flags}
+        return pd.DataFrame({**self.scope.keys, "model": self.model.name, **self.estimates, **self.scores, **about})
 
     def by_parameter(self, **columns: Array) -> pd.DataFrame:
         """A long table, from arrays that have a row for each row of the fit and a column for each free number."""

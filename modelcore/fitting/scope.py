@@ -47,12 +47,8 @@ class Scope:
         return scored
 
     @cached_property
-    def _groups(self) -> tuple[Array, pd.DataFrame]:
-        return self.data.groups(GROUPINGS[self.by])
-
-    @property
     def group_of_run(self) -> Array:
-        return self._groups[0]
+        return np.arange(len(self.data.runs)) if self.by == "run" else self.data.groups(GROUPINGS[self.by])[0]
 
     @property
     def group_of_row(self) -> Array:
@@ -63,7 +59,7 @@ class Scope:
         """Subject, condition and session of each group, with "all" where its runs differ."""
         if self.by == "run":
             return self.data.runs
-        runs = self.data.runs.groupby(self._groups[0])
+        runs = self.data.runs.groupby(self.group_of_run)
         shared = runs.nunique() == 1
         keys = runs.first()
         for key in keys.columns[~shared.all()]:
@@ -90,7 +86,7 @@ class Scope:
 
     def sequences(self) -> tuple[Sequences, Array]:
         """What the engine runs, and the group of each of its runs."""
-        trials, group = self.data.sequences, self._groups[0]
+        trials, group = self.data.sequences, self.group_of_run
         if self.trials is not None or self.feedback is not None:
             trials = trials._replace(target=np.where(self.scored, trials.target, np.nan))
         if not self.carry_over:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from cuelab.modelcore.contract import Feedback, InnerState, LogOdds, Model, Stimulus, from_log_odds
-from cuelab.modelcore.engine.maths import log, step
+from cuelab.modelcore.contract import Feedback, InnerState, Model, Odds, Stimulus
+from cuelab.modelcore.engine.maths import step
 from cuelab.modelcore.parameters import POSITIVE, Parameter
 from cuelab.modelcore.patterns import Array
 
@@ -50,8 +50,8 @@ def rate_names(cues: Sequence[str], values: dict[str, Any]) -> list[str]:
 
 
 def counter(name: str, params: Any, strength: Callable[[Any], float], **about: Any) -> Model:
-    def predict(p: Any, counts: Counts, x: Stimulus) -> LogOdds:
-        return from_log_odds(log(support(strength(p), counts, x, 1) / support(strength(p), counts, x, 0)))
+    def predict(p: Any, counts: Counts, x: Stimulus) -> Odds:
+        return Odds(support(strength(p), counts, x, 1), support(strength(p), counts, x, 0))
 
     def read_rates(p: Any, counts: Counts, out: Array) -> None:
         kappa, n = strength(p), counts.cues.shape[1]

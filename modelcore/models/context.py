@@ -4,8 +4,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cuelab.modelcore.contract import Feedback, InnerState, LogOdds, Model, Stimulus, from_log_odds
-from cuelab.modelcore.engine.maths import differing, log, similarities, where
+from cuelab.modelcore.contract import Feedback, InnerState, Model, Odds, Stimulus
+from cuelab.modelcore.engine.maths import differing, similarities, zeros
 from cuelab.modelcore.parameters import SHARE, Parameter
 from cuelab.modelcore.patterns import Array, pattern_names
 
@@ -21,24 +21,24 @@ class Params(NamedTuple):
 
 class Memory(NamedTuple):
     counts: Array  # by category and pattern
+    votes: Array  # R_k, ready for whichever pattern comes next
     similarity: Array  # α^dist
 
 
 def start(p: Params, n: int) -> Memory:
-    return Memory(np.zeros((2, 1 << n)), similarities(p.similarity, n))
+    return Memory(np.zeros((2, 1 << n)), zeros((2, 1 << n), like=p.similarity), similarities(p.similarity, n))
 
 
-def predict(p: Params, memory: Memory, x: Stimulus) -> LogOdds:
-    r0 = r1 = 0.0
-    for m in range(len(memory.similarity)):
-        vote = memory.similarity[differing(x.pattern, m)]
-        r0 += memory.counts[0, m] * vote
-        r1 += memory.counts[1, m] * vote
-    return from_log_odds(where(r0 + r1 > 0.0, log(r1 / r0), 0.0))
+def predict(p: Params, memory: Memory, x: Stimulus) -> Odds:
+    r0, r1 = memory.votes[0, x.pattern], memory.votes[1, x.pattern]
+    silent = r0 + r1 == 0.0
+    return Odds(r1 + silent, r0 + silent)
 
 
 def learn(p: Params, memory: Memory, x: Stimulus, feedback: Feedback) -> None:
     memory.counts[feedback.outcome, x.pattern] += 1
+    for other in range(len(memory.similarity)):
+        memory.votes[feedback.outcome, other] += memory.similarity[differing(x.pattern, other)]
 
 
 def read_balance(p: Params, memory: Memory, out: Array) -> None:

@@ -115,30 +115,40 @@ class AlcoveParams(NamedTuple):
     decay: Decay = 0.0
 
 
-class AlcoveState(NamedTuple):
-    w: Array
-    similarity: Array  # exp(−c · dist)
+class Nodes(NamedTuple):
+    """`w += amount · φ(x)` adds amount · φ(x)·φ(y) to every w·φ(y). Keeping those sums makes predicting a look-up."""
+
+    output: Array  # w·φ(y), for each pattern y
+    overlap: Array  # φ(x)·φ(y), by the cues in which x and y differ
+    added: Array  # the sum of the amounts added at each pattern, from which w follows
 
 
-def start_alcove(p: AlcoveParams, n: int) -> AlcoveState:
-    return AlcoveState(zeros(1 << n, like=p.c), similarities(exp(-p.c), n))
+def start_alcove(p: AlcoveParams, n: int) -> Nodes:
+    s = exp(-p.c)  # a cue multiplies the overlap by 1 + s² where x and y agree, and by 2s where they differ
+    overlap = similarities(2.0 * s / (1.0 + s * s), n, alike=exp(n * log(1.0 + s * s)))
+    return Nodes(zeros(1 << n, like=p.c), overlap, zeros(1 << n, like=p.c))
 
 
-def predict_alcove(p: AlcoveParams, state: AlcoveState, x: Stimulus) -> LogOdds:
-    total = 0.0
-    for j in range(len(state.w)):
-        total += state.w[j] * state.similarity[differing(x.pattern, j)]
-    return from_log_odds(total)
+def predict_alcove(p: AlcoveParams, nodes: Nodes, x: Stimulus) -> LogOdds:
+    return from_log_odds(nodes.output[x.pattern])
 
 
-def learn_alcove(p: AlcoveParams, state: AlcoveState, x: Stimulus, feedback: Feedback) -> None:
+def learn_alcove(p: AlcoveParams, nodes: Nodes, x: Stimulus, feedback: Feedback) -> None:
     amount = correction(p, feedback)
-    for j in range(len(state.w)):
-        state.w[j] += amount * state.similarity[differing(x.pattern, j)]
+    nodes.added[x.pattern] += amount
+    for y in range(len(nodes.output)):
+        nodes.output[y] += amount * nodes.overlap[differing(x.pattern, y)]
 
 
-def read_alcove(p: AlcoveParams, state: AlcoveState, out: Array) -> None:
-    codes.read_weights(p, state.w, out)
+def read_alcove(p: AlcoveParams, nodes: Nodes, w: Array) -> None:
+    """w_j = Σ_x added[x] · φ_j(x), spread along one cue at a time."""
+    codes.read_weights(p, nodes.added, w)
+    s, cue = exp(-p.c), 1
+    while cue < len(w):
+        for j in range(len(w)):
+            if j & cue:
+                w[j], w[j - cue] = w[j] + s * w[j - cue], w[j - cue] + s * w[j]
+        cue *= 2
 
 
 ALCOVE = Model(

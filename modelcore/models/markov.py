@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from cuelab.modelcore.contract import Feedback, InnerState, Model, Stimulus
-from cuelab.modelcore.engine.maths import distance, dot, step, where, zeros
+from cuelab.modelcore.engine.maths import distance, step, where, zeros
 from cuelab.modelcore.parameters import SHARE, Domain, Parameter
 from cuelab.modelcore.patterns import Array
 
@@ -24,22 +24,26 @@ class Chain(NamedTuple):
     fresh: Array  # of each state, on a new draw
     says: Array  # each state's answer on this trial: 0, 1, or ½ for a guess
     seen: Array  # what has been learned from feedback
+    sums: Array  # Σ chance and Σ chance · says, on this trial
 
 
 @step
 def answer_chance(p: Any, chain: Chain) -> float:
-    return 0.5 * p.slip + (1.0 - p.slip) * dot(chain.chance, chain.says)
+    total = saying_1 = 0.0  # the total is 1, but rounding would build up if it were assumed to be
+    for k in range(len(chain.says)):
+        total += chain.chance[k]
+        saying_1 += chain.chance[k] * chain.says[k]
+    chain.sums[0], chain.sums[1] = total, saying_1
+    return 0.5 * p.slip + (1.0 - p.slip) * saying_1
 
 
 def weigh_by_answer(p: Any, chain: Chain, x: Stimulus, answer: int) -> None:
     """Bayes' rule: states that would have given this answer become likelier."""
-    total = 0.0
+    if_0 = 0.5 * p.slip + (1.0 - p.slip) * (1 - answer)  # P(this answer | a state that says 0)
+    slope = (1.0 - p.slip) * (2 * answer - 1)  # and how that rises with what the state says
+    scale = 1.0 / (if_0 * chain.sums[0] + slope * chain.sums[1])
     for k in range(len(chain.says)):
-        chain.chance[k] *= 0.5 * p.slip + (1.0 - p.slip) * (1 - abs(answer - chain.says[k]))
-        total += chain.chance[k]
-    scale = 1.0 / total
-    for k in range(len(chain.says)):
-        chain.chance[k] *= scale
+        chain.chance[k] *= if_0 * scale + slope * scale * chain.says[k]
 
 
 @step
@@ -72,7 +76,7 @@ def start_hypotheses(p: HypothesisParams, n: int) -> Chain:
     for k in range(count):
         fresh[k] = where(total > 0.0, p.memory if k == 0 else (1.0 - p.memory) * fresh[k] / total, 1.0 * (k == 0))
         chance[k] = fresh[k]
-    return Chain(chance, fresh, np.zeros(count), np.zeros((1 << n, 1)))
+    return Chain(chance, fresh, np.zeros(count), np.zeros((1 << n, 1)), zeros(2, like=p.slip))
 
 
 def predict_hypotheses(p: HypothesisParams, chain: Chain, x: Stimulus) -> float:
@@ -124,7 +128,7 @@ def start_strategies(p: StrategyParams, n: int) -> Chain:
     for k in range(ONE_CUE + n):
         chance[k] = fresh[k] = 0.25 if k < ONE_CUE else 0.25 / n
     # For each cue, the outcomes seen with it absent, present, and present alone; and last, all the outcomes
-    return Chain(chance, fresh, np.zeros(ONE_CUE + n), np.zeros((3 * n + 1, 2)))
+    return Chain(chance, fresh, np.zeros(ONE_CUE + n), np.zeros((3 * n + 1, 2)), zeros(2, like=p.slip))
 
 
 def predict_strategies(p: StrategyParams, chain: Chain, x: Stimulus) -> float:

@@ -33,6 +33,7 @@ class Clusters(NamedTuple):
     w: Array  # w_jk
     tuning: Array  # L_i
     share: Array  # L_i^focus, as a share of their sum
+    unlike: Array  # exp(−L_i)
     activation: Array  # A_j on this trial
     winner: Array  # v, and H_v
     output: Array  # o_k
@@ -51,6 +52,7 @@ def start(p: Params, n: int) -> Clusters:
         own[2],
         tuning,
         zeros(n, like),
+        zeros(n, like),
         zeros(room, like),
         zeros(2, like),
         zeros(2, like),
@@ -66,13 +68,21 @@ def in_use(state: Clusters) -> int:
 
 
 @step
+def closeness(state: Clusters, i: int, gap: float) -> float:
+    """exp(−L_i m). Most clusters never leave their pattern, so m is mostly 0 or 1."""
+    if anywhere(gap * (1.0 - gap)):
+        return exp(-state.tuning[i] * gap)
+    return where(gap, state.unlike[i], 1.0)
+
+
+@step
 def compete(p: Params, state: Clusters, x: Stimulus) -> None:
     """The most active cluster wins, and the oldest of equals. H_v = A_v · A_v^β / Σ_j A_j^β."""
     best, winner, used = -1.0, 0.0, in_use(state)
     for j in range(used):
         total = 0.0
         for i in range(len(x.cues)):
-            total += state.share[i] * exp(-state.tuning[i] * abs(x.cues[i] - state.position[j, i]))
+            total += state.share[i] * closeness(state, i, abs(x.cues[i] - state.position[j, i]))
         state.activation[j] = total = where(state.size[0] > j, total, -1.0)
         wins = total > best + TIE * abs(best)
         winner, best = where(wins, 1.0 * j, winner), where(wins, total, best)
@@ -90,7 +100,7 @@ def predict(p: Params, state: Clusters, x: Stimulus) -> LogOdds:
         state.share[i] = exp(p.focus * log(state.tuning[i] / sharpest))
         total += state.share[i]
     for i in range(len(x.cues)):
-        state.share[i] /= total
+        state.share[i], state.unlike[i] = state.share[i] / total, exp(-state.tuning[i])
     compete(p, state, x)
     state.output[0] = state.output[1] = 0.0
     for j in range(in_use(state)):
