@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
-from benchmarks.racing import cohort, cpu_time, race
+from benchmarks.racing import cohorts, cpu_time, race
 
 STARTS = 5
 BOUNDS = np.log([(0.001, 10), (0.1, 10)])  # the ranges that cuelab searches, of the learning rate and c
@@ -39,12 +39,16 @@ def by_hand(people):
     ]
 
 
-def run():
-    data = cohort("alcove", learning_rate=0.1, c=2)
+def against_the_loop(data):
     cells = np.arange(2 ** len(data.cue_names))
     distances = np.bitwise_count(cells[:, None] ^ cells).astype(np.int64)
     columns = [
         column.astype(np.int64).reshape(len(data.runs), -1) for column in (data.pattern, data.outcome, data.response)
     ]
     people = [(distances, *person) for person in zip(*columns, strict=True)]
-    return pd.DataFrame([race("alcove", data, *cpu_time(lambda: by_hand(people)))])
+    return race("alcove", data, *cpu_time(lambda: by_hand(people)))
+
+
+def run():
+    groups = cohorts("alcove", learning_rate=0.1, c=2)
+    return pd.DataFrame([{"order": order} | against_the_loop(data) for order, data in groups.items()])

@@ -9,8 +9,11 @@ import cuelab
 REPEATS, MISS = 5, 0.01
 
 
-def cohort(model, **parameters):
-    return cuelab.simulate(model, cuelab.tasks.diagnosis(trials=480), 40, **parameters)
+def cohorts(model, **parameters):
+    """40 simulated people × 480 trials, by the order in which they meet them."""
+    task = cuelab.tasks.diagnosis(trials=480)
+    orders = {"shared": task, "each their own": task.sequence(40)}
+    return {order: cuelab.simulate(model, trials, 40, **parameters) for order, trials in orders.items()}
 
 
 def cpu_time(function, repeats=REPEATS):

@@ -14,7 +14,7 @@ import pandas as pd
 import platformdirs
 
 import cuelab
-from benchmarks.racing import REPEATS, cohort, race
+from benchmarks.racing import REPEATS, cohorts, race
 
 MODEL, VERSION = "gluck_bower", "0.26.0"
 
@@ -27,8 +27,7 @@ def toolbox_python():
     return python
 
 
-def run():
-    data = cohort(MODEL, learning_rate=0.05, theta=2)
+def against_the_toolbox(data):
     cues = list(data.cue_names)
     people = [
         {
@@ -40,9 +39,13 @@ def run():
     ]
     ranges = cuelab.fit(MODEL, data).objective.space.ranges()
     job = {"people": people, "log_ranges": {name: np.log(ends).tolist() for name, ends in ranges.items()}}
-    command, rows = [toolbox_python(), "-I", Path(__file__).with_name("toolbox_fit.py")], []
-    for starts in (1, 2, 5):
+    command = [toolbox_python(), "-I", Path(__file__).with_name("toolbox_fit.py")]
+    for starts in (1, 5):
         given = json.dumps(job | {"starts": starts, "repeats": REPEATS})
         printed = subprocess.run(command, input=given, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
-        rows.append({"starts": starts} | race(MODEL, data, *json.loads(printed)))
-    return pd.DataFrame(rows)
+        yield {"starts": starts} | race(MODEL, data, *json.loads(printed))
+
+
+def run():
+    groups = cohorts(MODEL, learning_rate=0.05, theta=2)
+    return pd.DataFrame([{"order": order} | row for order, data in groups.items() for row in against_the_toolbox(data)])
