@@ -89,7 +89,7 @@ def unpacked(content: bytes, name: str) -> SavedAnalysis:
 
 def _unpacked(archive: zipfile.ZipFile, name: str) -> SavedAnalysis:
     budget = Budget()
-    budget.spend("unpacked bytes", sum(part.file_size for part in archive.infolist()), name)
+    budget.spend_archive(archive, name)
     manifest = json.loads(archive.read("analysis.json"))
     _demand(manifest["format"] == FORMAT, "format")
     if manifest["version"] != VERSION:

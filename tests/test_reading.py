@@ -238,3 +238,44 @@ def test_a_small_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     for upload in (Upload("a.xlsx", book.getvalue()), Upload("a.rds", gzip.compress(bytes(2_000_000)))):
         with pytest.raises(cuelab.DataError, match="1 MB once unpacked"):
             cuelab.read(upload)
+
+
+@pytest.mark.parametrize("late", [["011"], ["1.1", "1.10"]])
+def test_people_far_down_a_file_keep_their_names(late):
+    early = [CLEAN.assign(subject=CLEAN["subject"] + 100 * i) for i in range(3)]
+    data = cuelab.read(as_file(pd.concat([*early, *(CLEAN[:40].assign(subject=name) for name in late)])))
+    assert list(data.runs["subject"])[9:] == late
+
+
+def test_no_file_hides_another_of_its_name():
+    first, second = as_file(CLEAN[:40]), as_file(CLEAN[40:])
+    assert len(cuelab.read([first, first])) == 40
+    with pytest.raises(cuelab.DataError, match=r"Two different files are named data\.csv"):
+        cuelab.read([first, second])
+
+
+def test_a_slip_in_present_does_not_turn_a_cue_over():
+    sizes = CLEAN.assign(f1=CLEAN["f1"].map({0: "small", 1: "large"}))
+    with pytest.raises(cuelab.DataError, match="No cue is ever 'larg'"):
+        cuelab.read(sizes, present="larg")
+    assert not cuelab.read(sizes.assign(f1="small"), present="large").to_frame()["f1"].any()
+
+
+def test_a_dictionary_says_all_that_keywords_do():
+    assert_clean(cuelab.read(SAMPLES / "pattern_numbers.csv", HINTS["pattern_numbers.csv"]))
+
+
+def test_several_files_are_counted_in_the_name():
+    assert cuelab.read([as_file(CLEAN[:40], "a.csv"), as_file(CLEAN[40:], "b.csv")]).name == "2 files"
+    assert cuelab.read(as_file(CLEAN, "The data.csv")).name == "The data.csv"
+
+
+def test_a_glob_passes_over_the_lock_of_an_open_workbook(tmp_path):
+    CLEAN.to_excel(tmp_path / "a.xlsx", index=False)
+    (tmp_path / "~$a.xlsx").write_bytes(b"locked")
+    assert_clean(cuelab.read(tmp_path / "*.xlsx"))
+
+
+@pytest.mark.parametrize("files", ["sub-11/func/*", "sub-11\\func\\*"])
+def test_files_takes_either_slash(files):
+    assert_clean(cuelab.read(SAMPLES / "bids", files=files), CLEAN[:40])

@@ -29,10 +29,11 @@ def read(source: Any, mapping: Mapping | str | Path | dict[str, Any] | None = No
     file that does. See docs/reading.md.
     """
     if isinstance(mapping, str | Path):
-        mapping = Mapping.from_json(Path(mapping).read_bytes())
+        mapping = Mapping.from_json(Path(mapping).expanduser().read_bytes())
+    keywords = (mapping.to_dict() if isinstance(mapping, Mapping) else dict(mapping or {})) | keywords
     if isinstance(keywords.get("patterns"), str | Path | pd.DataFrame):
         keywords["patterns"] = pattern_table(parts_of(keywords["patterns"])[0])
-    given = Mapping.of((mapping.to_dict() if isinstance(mapping, Mapping) else dict(mapping or {})) | keywords)
+    given = Mapping.of(keywords)
     data = trials_of(parts_of(source, as_list(given.files)), given)
     return replace(data, name=Path(source).name or data.name) if isinstance(source, str | Path) else data
 
@@ -78,7 +79,7 @@ def trials_of(parts: Sequence[Part], mapping: Mapping) -> Trials:
         response=response[order],
         cue_names=cue_names,
         labels=labels,
-        name=sheet.name.replace("The data", f"{len(sheet.parts)} files"),
+        name=sheet.name if sheet.files == 1 else f"{sheet.files} files",
         extras=pd.DataFrame(extras),
     )
     return replace(data, settings={"mapping": mapping.to_dict(), "report": [*sheet.report, _summary(data)]})

@@ -159,7 +159,13 @@ def read_cues(sheet: Sheet, mapping: Mapping, names: list[str]) -> tuple[tuple[s
     columns = [replace(each, name=f"cue {each.name}") if each.name in COLUMNS else each for each in columns]
     if len({column.name for column in columns}) < len(columns):
         raise DataError("A cue is named twice in cues. Name each once.")
-    everywhere = {key for column in columns for key in _levels(sheet, column)}
+    levels = [_levels(sheet, column) for column in columns]
+    everywhere = {key: text for own in levels for key, text in own.items()}
+    unknown = [value for value in as_list(mapping.present) if key_of(value) not in everywhere]
+    if unknown and all(len(own) == 2 for own in levels):  # a cue that never changes may lack the value
+        raise DataError(
+            f"No cue is ever {unknown[0]!r}, which present names. Their values are: {listed(everywhere.values())}."
+        )
     pattern, told = np.zeros(len(sheet), np.int16), []
     for column in columns:
         on, label = _binary(sheet, mapping, column, everywhere)

@@ -66,7 +66,10 @@ def _text(content: bytes, name: str, budget: Budget) -> Tables:
     budget.check("columns", width, name)
     # Only plain numbers are parsed as numbers. The rest stay text, so that leading zeros survive.
     samples = [{row[i] for row in body if i < len(row)} for i in range(width)]
-    texts = [i for i, seen in enumerate(samples) if not (any(seen) and all(map(MEASUREMENT.fullmatch, seen)))]
+    numbers = {i for i, seen in enumerate(samples) if any(seen) and all(map(MEASUREMENT.fullmatch, seen))}
+    # Past the sample, 011 may follow 11, or 1.10 follow 1.1. As numbers they would be one person.
+    numbers -= {i for i, cell in enumerate(rows[header]) if role_of(cell) in (("subject", 0), ("subject", 1))}
+    texts = [i for i in range(width) if i not in numbers]
     cells: Any = memoryview(text.encode())[len("".join(lines[: ends[header]]).encode()) :]
     if f"{separator} " in sample:
         cells = re.sub(rb"(?m)^ +| +(?= |$)" if separator == " " else rb'(?<=[,;|\t]) +(?=")', b"", cells)
@@ -114,9 +117,7 @@ def _cells(content: bytes, separator: str, width: int, texts: list[int], threads
 def _excel(content: bytes, name: str, budget: Budget) -> Tables:
     import openpyxl
 
-    budget.spend(
-        "unpacked bytes", sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()), name
-    )
+    budget.spend_archive(zipfile.ZipFile(io.BytesIO(content)), name)
     tables = {}
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True):
         sheet.reset_dimensions()  # some programs write the wrong ones

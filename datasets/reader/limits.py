@@ -1,6 +1,6 @@
 """How much one read may take in. Past these it is refused before the work is done."""
 
-from dataclasses import dataclass
+from zipfile import ZipFile
 
 from cuelab.modelcore.errors import DataError
 
@@ -15,11 +15,10 @@ LIMITS = {
 }
 
 
-@dataclass
 class Budget:
     """What is left of the limits, over all the files of one read."""
 
-    def __post_init__(self) -> None:
+    def __init__(self) -> None:
         self.left = dict(LIMITS)
 
     def spend(self, what: str, amount: int, name: str) -> None:
@@ -39,6 +38,9 @@ class Budget:
         self.check("columns", columns, name)
         self.spend("rows", rows, name)
         self.spend("cells", rows * columns, name)
+
+    def spend_archive(self, archive: ZipFile, name: str) -> None:
+        self.spend("unpacked bytes", sum(member.file_size for member in archive.infolist()), name)
 
     def most_rows(self, columns: int) -> int:
         """Enough to show that a table is past the limits, and no more."""

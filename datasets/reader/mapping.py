@@ -9,7 +9,7 @@ from cuelab.datasets.disk import write_atomically
 from cuelab.modelcore.errors import DataError, listed
 
 FORMAT, VERSION = "cuelab mapping", 1
-MAX_BYTES = 1_000_000
+MOST_BYTES = 1_000_000
 
 Names = str | list[str] | None
 
@@ -52,7 +52,7 @@ class Mapping:
 
     @classmethod
     def from_json(cls, content: str | bytes) -> "Mapping":
-        if len(content) > MAX_BYTES:
+        if len(content) > MOST_BYTES:
             raise DataError("That is too large to be a mapping: the limit is 1 MB.")
         try:
             given = json.loads(content)

@@ -20,6 +20,7 @@ DEFAULTS = {"subject": "1", "condition": "all", "session": "1"}
 BIDS = {"subject": "sub", "condition": "task", "session": "ses"}
 ENTITY = "(?:^|[/_]){}-([A-Za-z0-9]+)"
 ERRORS = ("#div/0!", "#name?", "#num!", "#ref!", "#value!")  # what a broken formula leaves in a spreadsheet
+WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 PIECE = re.compile(r"(?<![a-z])(run|block|part|session|ses|day|phase)[-_ ]?\d", re.IGNORECASE)
 
 
@@ -102,7 +103,7 @@ def _combined(columns: list[Column]) -> tuple[Array, Array]:
 
 def _as_written(texts: list[str]) -> list[Any]:
     """Whole numbers as numbers, unless that would lose a leading zero."""
-    return list(map(int, texts)) if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) for text in texts) else texts
+    return list(map(int, texts)) if all(map(WHOLE.fullmatch, set(texts))) else texts
 
 
 def find_runs(sheet: Sheet, mapping: Mapping) -> Runs:

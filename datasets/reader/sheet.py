@@ -31,9 +31,8 @@ class Sheet:
         spellings: dict[str, str] = {}
         self.parts = [part._replace(table=part.table.set_axis(_headers(part, spellings), axis=1)) for part in parts]
         self.missing = MISSING | {key_of(value) for value in missing}
-        self.name = (
-            parts[0].name if len(parts) == 1 else parts[0].file if len({p.file for p in parts}) == 1 else "The data"
-        )
+        self.files = len({part.file for part in parts})
+        self.name = parts[0].name if len(parts) == 1 else parts[0].file if self.files == 1 else "The data"
         self.table = pd.concat([part.table for part in self.parts]) if len(parts) > 1 else self.parts[0].table
         self.part = np.repeat(np.arange(len(parts)), [len(part.table) for part in parts])
         self.report: list[str] = []

@@ -36,10 +36,10 @@ class Part(NamedTuple):
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:
-    forms = {name.casefold(), PurePosixPath(name).name.casefold()}
-    return any(
-        form == each.casefold() or fnmatch.fnmatchcase(form, each.casefold()) for form in forms for each in patterns
-    )
+    """Either slash parts folders, so that a mapping means the same on every system."""
+    name, *wanted = (text.casefold().replace("\\", "/") for text in (name, *patterns))
+    forms = {name, PurePosixPath(name).name}
+    return any(form == each or fnmatch.fnmatchcase(form, each) for form in forms for each in wanted)
 
 
 def _paths(source: str | os.PathLike[str]) -> list[Path]:
@@ -48,14 +48,24 @@ def _paths(source: str | os.PathLike[str]) -> list[Path]:
         return [path]
     if path.is_dir():
         inside = [each for each in path.rglob("*") if each.suffix.lower() in READERS]
-        # Hidden files, and the lock files that Excel keeps beside an open workbook
-        found = [
-            each for each in inside if not any(part.startswith((".", "~$")) for part in each.relative_to(path).parts)
-        ]
+        found = [each for each in inside if not any(part.startswith(".") for part in each.relative_to(path).parts)]
     else:
         found = [Path(each) for each in glob.glob(str(path), recursive=True)]  # noqa: PTH207
-    if not (found := [each for each in found if each.is_file()]):
+    # Excel keeps a lock file, named ~$…, beside an open workbook.
+    if not (found := [each for each in found if each.is_file() and not each.name.startswith("~$")]):
         raise DataError(f"There is no data file at {source}. Check the path.")
+    return found
+
+
+def _named(items: Sequence[Any]) -> dict[str, Path | Upload]:
+    """Each file once, by its path from the folder that they share."""
+    paths = {path.absolute() for item in items if not isinstance(item, Upload) for path in _paths(item)}
+    # Files on different drives share no folder.
+    root = os.path.commonpath([path.parent for path in paths]) if len({path.anchor for path in paths}) == 1 else None
+    found: dict[str, Path | Upload] = {(path.relative_to(root) if root else path).as_posix(): path for path in paths}
+    for item in items:
+        if isinstance(item, Upload) and found.setdefault(item.name, item) != item:
+            raise DataError(f"Two different files are named {item.name}. Rename one, or give the folder that has both.")
     return found
 
 
@@ -71,15 +81,10 @@ def parts_of(source: Any, files: Sequence[str] = ()) -> list[Part]:
     items = list(source) if isinstance(source, list | tuple) and not isinstance(source, Upload) else [source]
     if not items or not all(isinstance(item, str | os.PathLike | Upload) for item in items):
         raise TypeError("cuelab.read takes a DataFrame, a file, a folder, a glob, or a list of files.")
-    paths = list(
-        dict.fromkeys(path.absolute() for item in items if not isinstance(item, Upload) for path in _paths(item))
-    )
-    root = os.path.commonpath([path.parent for path in paths]) if paths else ""
-    found: dict[str, Path | Upload] = {path.relative_to(root).as_posix(): path for path in paths}
-    found |= {item.name: item for item in items if isinstance(item, Upload)}
+    found = _named(items)
     names = natsorted(name for name in found if not files or matches(name, files))
     if not names:
-        raise DataError(f"No file matches files={listed(files)}. The files are: {listed(found)}.")
+        raise DataError(f"No file matches files={listed(files)}. The files are: {listed(natsorted(found))}.")
     budget.spend("files", len(names), "This")
     for name in names:
         item = found[name]
