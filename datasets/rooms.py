@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from cuelab.datasets.disk import data_folder
-from cuelab.datasets.saved_parts import describe_task, restore_task
+from cuelab.datasets.saved_parts import describe_task, restore_task, to_json
 from cuelab.modelcore.errors import DataError, check_count
 from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials
@@ -88,11 +88,8 @@ class Rooms:
             raise ValueError(
                 f"This server holds its limit of {MOST_ROOMS} rooms. Delete one; `cuelab rooms` lists them."
             )
-        code, key, trials = (
-            "".join(secrets.choice(CODE_LETTERS) for _ in range(7)),
-            secrets.token_urlsafe(24),
-            task.sequence(),
-        )
+        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(7))
+        key, trials = secrets.token_urlsafe(24), task.sequence()
         design = {
             "kind": kind,
             "stated": stated,
@@ -100,7 +97,7 @@ class Rooms:
             "patterns": trials.pattern,
             "outcomes": trials.outcome,
         }
-        row = [code, key, time.time(), json.dumps(design, default=lambda value: value.tolist())]
+        row = [code, key, time.time(), to_json(design)]
         self._query("INSERT INTO rooms VALUES (?, ?, ?, 0, ?)", row)
         return key
 
@@ -134,6 +131,7 @@ class Rooms:
 
     def delete(self, key: str) -> None:
         self._query("DELETE FROM rooms WHERE code = ?", [self.code_of(key)])
+        self._query("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would still hold the room's key and answers
 
     def listing(self) -> pd.DataFrame:
         """Every room with its key: for the owner of this computer, and never for a page."""

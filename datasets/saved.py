@@ -14,7 +14,7 @@ import pandas as pd
 from cuelab.datasets.disk import write_atomically
 from cuelab.datasets.reader.formats import tables_in
 from cuelab.datasets.reader.limits import Budget
-from cuelab.datasets.saved_parts import describe_fit, describe_task, restore_fit, restore_task
+from cuelab.datasets.saved_parts import describe_fit, describe_task, restore_fit, restore_task, to_json
 from cuelab.modelcore.errors import DataError
 from cuelab.modelcore.fitting.result import Fit
 from cuelab.modelcore.patterns import check_cue_count
@@ -58,7 +58,7 @@ def packed(data: Trials, fits: Iterable[Fit] = (), settings: dict[str, Any] | No
     mixed = {name: "string" for name, kind in data.extras.dtypes.items() if kind == np.dtype(object)}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("analysis.json", json.dumps(manifest, default=lambda value: value.tolist(), allow_nan=False))
+        archive.writestr("analysis.json", to_json(manifest))
         archive.writestr("trials.parquet", pd.DataFrame({name: getattr(data, name) for name in ROWS}).to_parquet())
         archive.writestr("extras.parquet", data.extras.astype(mixed).to_parquet(index=False))
     return buffer.getvalue()
@@ -73,8 +73,9 @@ def save(
 
 def load(path: str | Path) -> SavedAnalysis:
     """Open what `save` or the dashboard wrote."""
-    Budget().check("bytes", Path(path).stat().st_size, Path(path).name)
-    return unpacked(Path(path).read_bytes(), Path(path).name)
+    path = Path(path).expanduser()
+    Budget().check("bytes", path.stat().st_size, path.name)
+    return unpacked(path.read_bytes(), path.name)
 
 
 def unpacked(content: bytes, name: str) -> SavedAnalysis:

@@ -1,5 +1,6 @@
 """Fits and tasks as plain JSON values, and back."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,16 @@ from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials
 
 SCOPE = ("by", "loss", "trials", "feedback", "carry_over")
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, default=_from_numpy, allow_nan=False)
+
+
+def _from_numpy(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"A {type(value).__name__} cannot be saved. Give text, numbers, lists or dictionaries.")
+    return value.tolist()
 
 
 def runs_within(part: Trials, whole: Trials) -> Array:

@@ -152,3 +152,29 @@ def test_a_plot_becomes_holoviews_elements(learners):
     overlay = fit.plot().holoviews()
     np.testing.assert_allclose(overlay.Curve.ALCOVE["y"], fit.curve()["accuracy"])
     assert hv.render(overlay).renderers and hv.render(fit.surface("c", "lapse").plot().holoviews()).renderers
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch, learners):
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    cuelab.save("~/a.cuelab", learners)
+    assert (tmp_path / "home/a.cuelab").exists() and len(cuelab.load("~/a.cuelab").data) == len(learners)
+
+
+def test_a_private_file_stays_private(tmp_path, learners):
+    (path := tmp_path / "a.csv").touch(0o600)
+    before = path.stat().st_mode
+    learners.save(path)
+    assert path.stat().st_mode == before
+
+
+def test_what_cannot_be_saved_is_named_and_leaves_nothing(tmp_path, learners):
+    (tmp_path / "a.csv").mkdir()
+    with pytest.raises(OSError, match=r"a\.csv cannot be written: .* save elsewhere"):
+        learners.save(tmp_path / "a.csv")
+    with pytest.raises(TypeError, match="A set cannot be saved"):
+        cuelab.save(tmp_path / "a.cuelab", learners, settings={"mine": {1}})
+    with pytest.raises(ValueError, match=r"End the name in \.html"):
+        cuelab.report(tmp_path / "a.pdf", learners)
+    assert [file.name for file in tmp_path.iterdir()] == ["a.csv"]

@@ -98,3 +98,9 @@ def test_a_played_rule_keeps_its_kind_but_not_its_squares():
         assert bits.max() == pytest.approx(1) and bits.idxmax().count("*") == 1
         strongest.add(bits.idxmax())
     assert len(strongest) > 3
+
+
+def test_a_deleted_room_is_gone_from_the_disk(store, tmp_path):
+    key = store.open("two_bit", TASK, False)
+    store.delete(key)
+    assert key.encode() not in b"".join(file.read_bytes() for file in tmp_path.glob("rooms.sqlite*"))

@@ -81,4 +81,6 @@ def report_html(results: Sequence[Record], title: str = "cuelab analysis") -> st
 
 def report(path: str | Path, *results: Record, title: str = "cuelab analysis") -> None:
     """Write the results' plots and tables, and a paragraph of methods, as one self-contained HTML file."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"A report is an HTML page, so it cannot be {path}. End the name in .html.")
     write_atomically(Path(path), report_html(results, title).encode())
