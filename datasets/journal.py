@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,8 @@ class Journal:
         self._database, self._lock = database, threading.Lock()
         self._code = fingerprint([file.read_bytes() for file in sorted(Path(work.__file__).parent.rglob("*.py"))])
         self.keys: list[str] = []
-        self.recalled = 0
+        self.recalled = 0  # parts from an earlier command
+        self._own: set[str] = set()
 
     def key(self, function: Callable[..., Any], item: Any) -> str | None:
         if key := fingerprint([self._code, function, item]):
@@ -42,11 +43,12 @@ class Journal:
             found = self._database.execute("SELECT arrays FROM parts WHERE key = ?", [key]).fetchone()
         if found is None:
             return None
-        self.recalled += 1
+        self.recalled += key not in self._own
         arrays = np.load(io.BytesIO(found[0]), allow_pickle=False)
         return arrays["only"] if "only" in arrays else tuple(arrays.values())
 
     def keep(self, key: str, result: Any) -> None:
+        self._own.add(key)
         buffer = io.BytesIO()
         np.savez(buffer, *result) if isinstance(result, tuple) else np.savez(buffer, only=result)
         with self._lock:
@@ -56,10 +58,17 @@ class Journal:
 @contextmanager
 def journal() -> Iterator[Journal]:
     """Its parts are forgotten if the block ends well."""
-    cache_folder().mkdir(parents=True, exist_ok=True)
     path = cache_folder() / "journal-1.sqlite"
-    with closing(sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)) as database:
-        database.executescript(SCHEMA)
+    with ExitStack() as stack:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            stack.enter_context(closing(database)).executescript(SCHEMA)
+        except (OSError, sqlite3.Error) as error:
+            raise OSError(
+                f"Finished parts cannot be kept in {path} ({error}). Remove that file if it is damaged, or set "
+                "CUELAB_CACHE to a writable folder."
+            ) from error
         yield (opened := Journal(database))
         database.executemany("DELETE FROM parts WHERE key = ?", [[key] for key in opened.keys])
         database.execute("DELETE FROM parts WHERE at < ?", [time.time() - KEPT_FOR])

@@ -1,4 +1,6 @@
 import io
+import os
+import shutil
 import subprocess
 import sys
 
@@ -8,6 +10,7 @@ import pytest
 from support import ROOT, SAMPLES
 
 import cuelab
+from cuelab.datasets.journal import journal
 
 CLEAN = SAMPLES / "clean.csv"
 
@@ -77,12 +80,52 @@ def test_a_mapping_is_typed_once_and_used_again(command):
         ("simulate cmp weather --task size=3", "does not suit weather"),
         ("simulate cmp weather -o out.doc", "cannot write out.doc"),
         ("fit cmp missing.csv", "no data file at missing.csv"),
+        ("fit cmp speekenbrink2008 --map rows=condition:control", "would be ignored"),
+        ("fit cmp study.cuelab --mapping m.json", "would be ignored"),
     ],
 )
 def test_a_mistake_gets_one_line(command, capsys, line, message):
     with pytest.raises(SystemExit, match="2"):
         command(line)
     assert message in (said := capsys.readouterr().err) and said.count("\n") == 1
+
+
+@pytest.mark.parametrize("source", ["raw.csv", "*.csv"])
+def test_results_never_replace_the_data(command, capsys, tmp_path, source):
+    shutil.copy(CLEAN, tmp_path / "raw.csv")
+    with pytest.raises(SystemExit, match="2"):
+        command("fit cmp", source, "-o", tmp_path / "raw.csv")
+    assert "would replace the data" in capsys.readouterr().err
+    assert (tmp_path / "raw.csv").read_bytes() == CLEAN.read_bytes()
+
+
+def test_a_pipe_is_told_what_it_does_not_get(command):
+    assert "Use -o to write intervals too" in command("fit cmp --also intervals", CLEAN).err
+
+
+def test_a_damaged_journal_gets_one_line(command, capsys, tmp_path):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/journal-1.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(SystemExit, match="2"):
+        command("fit cmp", CLEAN)
+    assert "CUELAB_CACHE" in capsys.readouterr().err
+
+
+def test_only_an_earlier_commands_parts_count_as_resumed(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUELAB_CACHE", str(tmp_path))
+    with journal() as first:
+        first.keep("part", np.ones(1))
+        assert first.recall("part") == 1 and first.recalled == 0
+        with journal() as second:
+            assert second.recall("part") == 1 and second.recalled == 1
+
+
+def test_greek_letters_pass_through_a_windows_pipe():
+    def run(*words):
+        environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run([sys.executable, "-m", "cuelab", *words], env=environment, capture_output=True)
+
+    assert "β" in run("models").stdout.decode() and "'β'" in run("simulate", "β", "weather").stderr.decode()
 
 
 def test_help_imports_nothing_heavy():

@@ -9,6 +9,7 @@ import cuelab
 from cuelab.datasets import public
 from cuelab.datasets.saved import SUFFIX
 from cuelab.modelcore import models
+from cuelab.modelcore.learner import check_names
 from cuelab.modelcore.tasks.catalogue import TASKS, named_task
 from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.trials import Trials
@@ -40,8 +41,6 @@ def values_of(words: list[str]) -> dict[str, Any]:
 
 
 def parameters_of(options: Namespace, model: str) -> dict[str, Any]:
-    from cuelab.modelcore.learner import check_names
-
     check_names(models.get(model), parameters := values_of(options.set))
     return parameters
 
@@ -69,18 +68,40 @@ def _mapping_value(name: str, text: str) -> Any:
     return text.split(",") if "," in text else text or []
 
 
+def _is_public(word: str) -> bool:
+    return word in public.PUBLIC and not Path(word).is_file()
+
+
+def _is_saved(word: str) -> bool:
+    return Path(word).suffix.lower() == SUFFIX
+
+
+def sources_of(options: Namespace) -> list[str]:
+    """The files, folders and globs that the command reads trials from."""
+    words = [*getattr(options, "data", ()), *(word for word in getattr(options, "design", ()) if word not in TASKS)]
+    return [word for word in (*words, getattr(options, "population", None)) if word and not _is_public(word)]
+
+
+def check_mapping(options: Namespace, sources: list[str]) -> None:
+    if (getattr(options, "map", None) or getattr(options, "mapping", None)) and all(map(_is_saved, sources)):
+        raise ValueError(
+            "--map and --mapping say how to read your own files, and would be ignored here. To apply one, first "
+            "write the trials to a file with `cuelab read DATA -o trials.csv`."
+        )
+
+
 def data_of(words: list[str], options: Namespace) -> Trials:
     keywords = {name: _mapping_value(name, text) for name, text in _pairs(options.map).items()}
-    if len(words) == 1 and words[0] in public.PUBLIC and not Path(words[0]).is_file():
+    if len(words) == 1 and _is_public(words[0]):
         return public.load(words[0])
-    if len(words) == 1 and words[0].endswith(SUFFIX):
+    if len(words) == 1 and _is_saved(words[0]):
         return cuelab.load(words[0]).data
     return cuelab.read(words[0] if len(words) == 1 else words, options.mapping, **keywords)
 
 
 def design_of(words: list[str], options: Namespace) -> Task | Trials:
     if len(words) > 1 or words[0] not in TASKS:
-        if options.task or not (words[0] in public.PUBLIC or Path(words[0]).exists() or "*" in words[0]):
+        if options.task or not (words[0] in public.PUBLIC or Path(words[0]).expanduser().exists() or "*" in words[0]):
             raise ValueError(f"There is no task or file {words[0]!r}. The tasks are: {', '.join(TASKS)}.")
         return data_of(words, options)
     try:

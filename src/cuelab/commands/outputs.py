@@ -1,5 +1,6 @@
 """Where a verb's results go: to the terminal, down a pipe as CSV, or into files."""
 
+import glob
 import sys
 from pathlib import Path
 
@@ -16,11 +17,16 @@ FIGURES = (".svg", ".pdf", ".png")
 KINDS = (".csv", ".xlsx", *FIGURES, ".html", ".cuelab")
 
 
-def check(files: list[str]) -> None:
-    """Before the work, so that none is lost to a slip in a name."""
+def check(files: list[str], sources: list[str]) -> None:
+    """Before the work, so that neither it nor the data are lost to a slip in a name."""
+    paths = [Path(source).expanduser() for source in sources]
+    # On Windows it is not the shell that expands a glob.
+    read = {Path(each).resolve() for path in paths for each in (path, *glob.glob(str(path), recursive=True))}  # noqa: PTH207
     for file in files:
         if Path(file).suffix.lower() not in KINDS:
             raise ValueError(f"cuelab cannot write {file}. End the name in one of: {', '.join(KINDS)}.")
+        if Path(file).expanduser().resolve() in read:
+            raise ValueError(f"Writing {file} would replace the data that this command reads. Give -o another name.")
 
 
 def deliver(results: list[Record], files: list[str], data: Trials | None) -> None:
@@ -28,7 +34,10 @@ def deliver(results: list[Record], files: list[str], data: Trials | None) -> Non
         print(*results, sep="\n\n")
         return
     if not files:
-        sys.stdout.write(export.csv_text(next(iter(_tables(results).values()), pd.DataFrame()), "\n"))
+        tables = _tables(results)
+        sys.stdout.write(export.csv_text(next(iter(tables.values()), pd.DataFrame()), "\n"))
+        if others := list(tables)[1:]:
+            print(f"A pipe gets only the first table. Use -o to write {', '.join(others)} too.", file=sys.stderr)
     if results[0].note:
         print(results[0].note, file=sys.stderr)
     for path in map(Path, files):

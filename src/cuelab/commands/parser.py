@@ -86,6 +86,7 @@ VERBS = {
     "check": ("run the conformance suite", "checked --model"),
     "models": ("print the models' equations and parameters", "--model"),
 }
+RESUMABLE = ("fit", "forecast", "compare", "recover", "friedman", "cohen", "reproduce", "leaderboard")
 
 
 def parser() -> argparse.ArgumentParser:

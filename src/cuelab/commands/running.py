@@ -1,6 +1,5 @@
 """Running a verb: loading its inputs, on which cores or cluster, and with a journal to resume from."""
 
-import io
 import sys
 import warnings
 from argparse import Namespace
@@ -10,18 +9,17 @@ import joblib
 
 import cuelab
 from cuelab.commands import inputs, outputs, verbs
+from cuelab.commands.parser import RESUMABLE
 from cuelab.datasets.journal import journal
 from cuelab.modelcore import work
 from cuelab.modelcore.trials import Trials
 
-RESUMABLE = ("fit", "forecast", "compare", "recover", "friedman", "cohen", "reproduce", "leaderboard")
-
 
 def run(options: Namespace) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # the models' Greek letters, in a pipe on Windows
     warnings.formatwarning = lambda message, *rest: f"cuelab: {message}\n"  # type: ignore[assignment, misc]
-    outputs.check(options.output)
+    sources = inputs.sources_of(options)
+    outputs.check(options.output, sources)
+    inputs.check_mapping(options, sources)
     for file in options.model:
         cuelab.models.load(file)
     if "data" in options:

@@ -122,7 +122,7 @@ def reproduce(options: Namespace) -> list[Record]:
     from cuelab.components.reports.reproduce import reproduction_report
 
     paths = [Path(path) for path in options.output or ["reproduction.html"]]
-    if any(path.suffix != ".html" for path in paths):
+    if any(path.suffix.lower() != ".html" for path in paths):
         raise ValueError("reproduce writes an HTML report. Give a file name that ends in .html.")
     page = reproduction_report(options.seed)
     for path in paths:
