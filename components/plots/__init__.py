@@ -1,7 +1,8 @@
 """A result in, a figure out."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuelab.components.plots import comparison, curves, information, inside, papers, uncertainty
 from cuelab.components.plots.chart import Chart
@@ -21,58 +22,74 @@ from cuelab.modelcore.tasks.task import Task
 from cuelab.modelcore.teaching.study import TeachingStudy
 from cuelab.modelcore.trials import Trials
 
-# The charts of each kind of result. The first is its default.
-CHARTS: dict[type, dict[str, Any]] = {
-    Task: {"curves": curves.model_curves},
-    Trials: {"curve": lambda data, **options: curves.overlay(Curve(data), **options)},
-    Curve: {"curve": curves.overlay},
-    Fit: {
-        "curve": lambda fit: curves.overlay(fit.objective.curve or Curve(fit.data), [fit]),
-        "state": inside.fitted_state_chart,
-    },
-    Traces: {"traces": information.traces_chart, "heat": information.heat_chart},
-    Intervals: {"intervals": uncertainty.intervals_chart},
-    Posterior: {"intervals": uncertainty.intervals_chart},
-    Surface: {"surface": uncertainty.surface_chart},
-    Groups: {"groups": uncertainty.groups_chart},
-    Comparison: {"ranking": comparison.ranking_chart, "frequencies": comparison.frequency_chart},
-    Validation: {"curves": comparison.validation_chart},
-    **papers.CHARTS,
-    TeachingStudy: {"curves": inside.teaching_chart, "gains": inside.gains_chart},
-    Leaderboard: {"ranking": comparison.leaderboard_chart},
-    Recovery: {
-        "confusion": comparison.confusion_chart,
-        "inverse": partial(comparison.confusion_chart, inverse=True),
-        "parameters": comparison.recovered_chart,
-    },
+
+class Charts(NamedTuple):
+    """What can be drawn of one type of result."""
+
+    kinds: dict[str, Any]  # the first is the default
+    shown: Callable[[Any], list[Chart]] | None = None  # in a page or a report; by default, one of each kind
+
+
+def _each_parameter(result: Intervals | Posterior | Groups) -> list[Chart]:
+    return [chart_of(result, parameter=name) for name in result.fit.objective.space.ranges()]
+
+
+def _each_table(analysis: Analysis) -> list[Chart]:
+    """Each kind draws the table of its name."""
+    return [chart_of(analysis, kind) for kind in _charts(analysis).kinds if len(analysis.frames[kind])]
+
+
+CHARTS: dict[type, Charts] = {
+    Task: Charts({"curves": curves.model_curves}),
+    Trials: Charts({"curve": lambda data, **options: curves.overlay(Curve(data), **options)}),
+    Curve: Charts({"curve": curves.overlay}),
+    Fit: Charts(
+        {
+            "curve": lambda fit: curves.overlay(fit.objective.curve or Curve(fit.data), [fit]),
+            "state": inside.fitted_state_chart,
+        },
+        lambda fit: [chart_of(fit)],
+    ),
+    Traces: Charts({"traces": information.traces_chart, "heat": information.heat_chart}),
+    Intervals: Charts({"intervals": uncertainty.intervals_chart}, _each_parameter),
+    Posterior: Charts({"intervals": uncertainty.intervals_chart}, _each_parameter),
+    Surface: Charts({"surface": uncertainty.surface_chart}),
+    Groups: Charts({"groups": uncertainty.groups_chart}, _each_parameter),
+    Comparison: Charts({"ranking": comparison.ranking_chart, "frequencies": comparison.frequency_chart}),
+    Validation: Charts({"curves": comparison.validation_chart}),
+    **{analysis: Charts(kinds, _each_table) for analysis, kinds in papers.CHARTS.items()},
+    TeachingStudy: Charts({"curves": inside.teaching_chart, "gains": inside.gains_chart}),
+    Leaderboard: Charts(
+        {"ranking": comparison.leaderboard_chart},
+        lambda board: [chart_of(board, data=name) for name in board.comparisons],
+    ),
+    Recovery: Charts(
+        {
+            "confusion": comparison.confusion_chart,
+            "inverse": partial(comparison.confusion_chart, inverse=True),
+            "parameters": comparison.recovered_chart,
+        },
+        comparison.recovery_charts,
+    ),
 }
 
 
-def _kinds(result: Any) -> dict[str, Any]:
-    return next((charts for record, charts in CHARTS.items() if isinstance(result, record)), {})
+def _charts(result: Any) -> Charts:
+    return next((charts for record, charts in CHARTS.items() if isinstance(result, record)), Charts({}))
 
 
 def chart_of(result: Any, kind: str | None = None, **options: Any) -> Chart:
-    charts = _kinds(result)
-    if not charts:
+    if not (kinds := _charts(result).kinds):
         raise ValueError("This result has no plot. See its to_frame().")
-    check_choice("kind of plot", kind or next(iter(charts)), charts)
-    return charts[kind or next(iter(charts))](result, **options)
+    kind = kind or next(iter(kinds))
+    check_choice("kind of plot", kind, kinds)
+    return kinds[kind](result, **options)
 
 
 def charts_of(result: Any) -> list[Chart]:
     """Every chart that a page or a report shows of a result."""
-    if isinstance(result, Recovery):
-        return comparison.recovery_charts(result)
-    if isinstance(result, Fit):
-        return [chart_of(result)]
-    if isinstance(result, Leaderboard):
-        return [chart_of(result, data=name) for name in result.comparisons]
-    if isinstance(result, Intervals | Posterior | Groups):
-        return [chart_of(result, parameter=name) for name in result.fit.objective.space.ranges()]
-    if isinstance(result, Analysis):  # each chart draws the table of its name
-        return [chart(result) for name, chart in _kinds(result).items() if len(result.frames[name])]
-    return [chart(result) for chart in _kinds(result).values()]
+    kinds, shown = _charts(result)
+    return shown(result) if shown else [chart(result) for chart in kinds.values()]
 
 
 def plot_result(result: Any, kind: str | None = None, **options: Any) -> Any:

@@ -1,6 +1,5 @@
 """Models against each other, against simulations of themselves, and on answers whose source is known."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +9,9 @@ import pandas as pd
 from cuelab.components.palette import FAINT, INK, MUTED, look, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Label, Line, Points, categories
 from cuelab.components.plots.curves import overlay
+from cuelab.components.plots.titles import title_of
 from cuelab.components.plots.uncertainty import diagonal, parameter_axis
 from cuelab.modelcore.analysis.agreement import BASELINES
-from cuelab.modelcore.contract import Model
 from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.inference.compare import Comparison
 from cuelab.modelcore.inference.leaderboard import Leaderboard
@@ -20,12 +19,9 @@ from cuelab.modelcore.inference.recovery import Recovery
 from cuelab.modelcore.inference.validation import Validation
 
 
-def titles(models: Mapping[str, Model]) -> dict[str, str]:
-    return {label: model.title + label.removeprefix(model.name) for label, model in models.items()} | BASELINES
-
-
 def ranking_chart(comparison: Comparison) -> Chart:
-    table, names = comparison.to_frame(), titles(comparison.models)
+    table = comparison.to_frame()
+    titles = [title_of(label, comparison.models) for label in table["model"]]
     error = table["gap_se"].fillna(0)
     # A model far worse than guessing would squash the differences that matter.
     limit = 1.5 * max(table["gap"][table["model"].isin(BASELINES)].max(), table["gap"].median(), 0.01)
@@ -36,10 +32,10 @@ def ranking_chart(comparison: Comparison) -> Chart:
     for row, (label, gap, se) in enumerate(zip(table["model"], table["gap"], error, strict=True)):
         model = comparison.models.get(label)
         style = (look(model.name).colour, "circle") if model else (MUTED, "square")
-        marks.append(Points(names[label], [gap], [row], *style, 9, x_range=([gap - se], [gap + se]), key=""))
+        marks.append(Points(titles[row], [gap], [row], *style, 9, x_range=([gap - se], [gap + se]), key=""))
         if gap > limit:
             marks.append(Label(f"{gap:.2f} →", limit, row, style[0], baseline="middle"))
-    y = categories([names[label] for label in table["model"]], downward=True)
+    y = categories(titles, downward=True)
     note = f"Lower is better. Bars: ±1 standard error over people. Squares: baselines. {comparison.note}"
     return Chart("Which model predicts best?", x, y, marks, note)
 
@@ -52,15 +48,13 @@ def leaderboard_chart(board: Leaderboard, data: str | None = None) -> Chart:
 
 def _bars(comparison: Comparison, values: pd.Series) -> tuple[Axis, list[Any]]:
     """A bar for each model or baseline in the index."""
-    names, colours = (
-        titles(comparison.models),
-        {label: look(model.name).colour for label, model in comparison.models.items()},
-    )
+    titles = [title_of(label, comparison.models) for label in values.index]
+    colours = {label: look(model.name).colour for label, model in comparison.models.items()}
     bars = [
-        Line(names[label], [0, value], [row, row], colours.get(label, FAINT), width=10, key="")
+        Line(titles[row], [0, value], [row, row], colours.get(label, FAINT), width=10, key="")
         for row, (label, value) in enumerate(values.items())
     ]
-    return categories([names[label] for label in values.index], downward=True), bars
+    return categories(titles, downward=True), bars
 
 
 def frequency_chart(comparison: Comparison) -> Chart:
@@ -78,7 +72,7 @@ def frequency_chart(comparison: Comparison) -> Chart:
 def resemblance_chart(comparison: Comparison) -> Chart:
     chances = comparison.probabilities()
     y, bars = _bars(comparison, chances.head(8))
-    title = f"Most like {titles(comparison.models)[chances.index[0]]}: {min(chances.iloc[0], 0.99):.0%} sure"
+    title = f"Most like {title_of(chances.index[0], comparison.models)}: {min(chances.iloc[0], 0.99):.0%} sure"
     note = f"If one of these {len(chances)} models gave the answers, and all were equally likely beforehand."
     return Chart(title, Axis("Probability", (0, 1.02)), y, bars, note)
 
@@ -110,7 +104,7 @@ def validation_chart(validation: Validation) -> Chart:
 
 def confusion_chart(recovery: Recovery, level: str = "study", inverse: bool = False) -> Chart:
     values = (recovery.inverse if inverse else recovery.confusion)(level).iloc[:, 1:].to_numpy()
-    names = [titles(recovery.models)[label] for label in recovery.models]
+    names = [title_of(label, recovery.models) for label in recovery.models]
     marks: list[Any] = [Heat("Probability", values, (0, 1), rows=names)]
     for (row, column), value in np.ndenumerate(values):
         if value >= 0.005:
@@ -141,7 +135,7 @@ def recovered_chart(recovery: Recovery, model: str | None = None, parameter: str
         "A learner", own["true"], own["fitted"], look(recovery.models[label].name).colour, alpha=0.8, key=""
     )
     note = "Simulated learners." + ("" if np.isnan(rank) else f" Rank correlation: {rank:.2f}.")
-    title = f"{titles(recovery.models)[label]}: {axis.label}"
+    title = f"{title_of(label, recovery.models)}: {axis.label}"
     return Chart(title, replace(axis, label="True"), replace(axis, label="Fitted"), [diagonal(axis), learners], note)
 
 

@@ -10,8 +10,7 @@ import pandas as pd
 
 from cuelab.components.palette import INK, MUTED, look, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Line, Points, categories, level
-from cuelab.modelcore import models
-from cuelab.modelcore.analysis.agreement import BASELINES
+from cuelab.components.plots.titles import title_of, versus
 from cuelab.modelcore.analysis.curves import Z95
 from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.papers import cohen, friedman
@@ -22,13 +21,6 @@ from cuelab.modelcore.papers.kinds import KINDS, Kinds
 SHAPES = ("circle", "diamond", "square", "triangle")
 SCORED = {cohen.FITTED: "Answers fitted", cohen.HELD_OUT: "Second half, predicted"}
 MOST_NAMED_ROWS = 24
-
-
-def title_of(name: str) -> str:
-    """A model, baseline or benchmark as a reader sees it."""
-    if name in models.names():
-        return models.get(name).title
-    return BASELINES.get(name, name[:1].upper() + name[1:])
 
 
 def _chart_of(table: str) -> Callable[[Callable[..., Chart]], Callable[..., Chart]]:
@@ -105,7 +97,7 @@ def weights_chart(table: pd.DataFrame) -> Chart:
 
 @_chart_of("tests")
 def tests_chart(table: pd.DataFrame) -> Chart:
-    names = table["larger"].map(title_of) + " vs " + table["smaller"].map(title_of)
+    names = list(map(versus, table["larger"], table["smaller"]))
     table = table.assign(test=names, ratio=table["chi_squared"] / table["df"])
     y, marks = _dots(table, "test", "ratio", "condition")
     x = _around("χ² per degree of freedom", [1, *table["ratio"]])
