@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, SAMPLES
 
 import cuelab
-from cuelab.components.plots.chart import Line
+from cuelab.components.plots.chart import Chart, Label, Line, Points
 from cuelab.datasets import saved
 
 VERSION_1 = ROOT / "tests/fixtures/version-1.cuelab"
@@ -178,3 +178,12 @@ def test_what_cannot_be_saved_is_named_and_leaves_nothing(tmp_path, learners):
     with pytest.raises(ValueError, match=r"End the name in \.html"):
         cuelab.report(tmp_path / "a.pdf", learners)
     assert [file.name for file in tmp_path.iterdir()] == ["a.csv"]
+
+
+def test_holoviews_elements_keep_error_bars_and_labels():
+    import holoviews as hv
+
+    marks = [Points("a", [0.5], [0.2], x_range=([0.4], [0.7])), Label("far", 0.9, 0.2)]
+    overlay = cuelab.plots.Plot(Chart(marks=marks)).holoviews()
+    assert overlay.Segments.I.array().tolist() == [[0.4, 0.2, 0.7, 0.2]] and overlay.Text.I.text == "far"
+    assert len(hv.render(overlay).renderers) == 3

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from cuelab.components.palette import HEAT
-from cuelab.components.plots.chart import Chart, Heat, Line, Points
+from cuelab.components.plots.chart import Chart, Heat, Label, Line, Points
+from cuelab.components.plots.static import cell_edges
 
 
 def as_holoviews(chart: Chart) -> Any:
@@ -16,19 +17,20 @@ def as_holoviews(chart: Chart) -> Any:
     elements = []
     for mark in chart.marks:
         if isinstance(mark, Heat):
-            (left, right), (low, high) = sorted(chart.x.limits), sorted(chart.y.limits)
-            space = [np.geomspace if axis.log else np.linspace for axis in (chart.x, chart.y)]
-            edges = space[0](left, right, mark.values.shape[1] + 1), space[1](low, high, mark.values.shape[0] + 1)
-            elements.append(
-                hv.QuadMesh((*edges, mark.values), [x, y]).opts(cmap=list(HEAT), clim=mark.limits, colorbar=True)
-            )
-        elif isinstance(mark, Line | Points):
+            cells = hv.QuadMesh((*cell_edges(mark, chart), mark.values), [x, y])
+            elements.append(cells.opts(cmap=list(HEAT), clim=mark.limits, colorbar=True))
+        elif isinstance(mark, Label):
+            text = hv.Text(mark.x, mark.y, mark.text, kdims=[x, y])
+            elements.append(text.opts(text_color=mark.colour, text_align=mark.align, text_baseline=mark.baseline))
+        else:
             if isinstance(mark, Line) and mark.band is not None:
                 elements.append(hv.Area((mark.x, *mark.band), x, [y, "high"]).opts(color=mark.colour, alpha=0.15))
-            kind, label = (
-                hv.Curve if isinstance(mark, Line) else hv.Scatter,
-                mark.name if mark.key is None else mark.key,
-            )
+            if isinstance(mark, Points) and (mark.x_range is not None or mark.y_range is not None):
+                (x0, x1), (y0, y1) = mark.x_range or (mark.x, mark.x), mark.y_range or (mark.y, mark.y)
+                bars = hv.Segments(np.column_stack([x0, y0, x1, y1]), [x, y, "x1", "y1"])
+                elements.append(bars.opts(color=mark.colour))
+            kind = hv.Curve if isinstance(mark, Line) else hv.Scatter
+            label = mark.name if mark.key is None else mark.key
             elements.append(kind((np.asarray(mark.x), np.asarray(mark.y)), x, y, label=label).opts(color=mark.colour))
     options: dict[str, Any] = {"invert_yaxis": chart.y.limits[0] > chart.y.limits[1]}
     for name, axis in (("x", chart.x), ("y", chart.y)):

@@ -98,18 +98,20 @@ def _points(axes: Any, points: Points) -> Any:
     return axes.plot(x, y, MARKERS[points.marker], markersize=size, zorder=4, **look)[0]
 
 
+def cell_edges(heat: Heat, chart: Chart) -> list[Any]:
+    """Along x, and along y."""
+    axes = zip((chart.x, chart.y), np.shape(heat.values)[::-1], strict=True)
+    return [(np.geomspace if axis.log else np.linspace)(*sorted(axis.limits), cells + 1) for axis, cells in axes]
+
+
 def _heat(axes: Any, heat: Heat, chart: Chart) -> None:
     from matplotlib.colors import LinearSegmentedColormap
-
-    def edges(axis: Axis, cells: int) -> Any:
-        return (np.geomspace if axis.log else np.linspace)(min(axis.limits), max(axis.limits), cells + 1)
 
     values = np.asarray(heat.values, float)
     colours = LinearSegmentedColormap.from_list("heat", HEAT).with_extremes(bad="#d9dce2")
     low, high = heat.limits
-    x, y = edges(chart.x, values.shape[1]), edges(chart.y, values.shape[0])
     # As vectors, cells show seams in most viewers.
-    cells = axes.pcolormesh(x, y, values, cmap=colours, vmin=low, vmax=high, rasterized=True)
+    cells = axes.pcolormesh(*cell_edges(heat, chart), values, cmap=colours, vmin=low, vmax=high, rasterized=True)
     axes.grid(False)
     bar = axes.figure.colorbar(cells, ax=axes, label=heat.name, aspect=25, pad=0.02)
     levels = {at: name for at, name in heat.levels.items() if low <= at <= high}
