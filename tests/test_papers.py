@@ -34,6 +34,15 @@ def test_tables_3_and_4_by_hand(learners):
     assert list(tables["tests"].iloc[0][["chi_squared", "df"]]) == pytest.approx([2 * (saturated - fitted), 239])
 
 
+def test_the_saturated_model_seldom_rejects_a_true_model_and_rejects_a_false_one():
+    def p_value(source, seed):
+        people = cuelab.simulate(source, cuelab.tasks.diagnosis(seed=seed), 8, seed=seed)
+        return papers.likelihood_ratio_tests(people, ["cmp"]).to_frame()["p_value"][0]
+
+    assert stats.kstest([p_value("cmp", seed) for seed in range(30)], "uniform").pvalue > 0.01
+    assert p_value("exemplar", 0) < 0.001
+
+
 @pytest.mark.parametrize(("second_rate", "stable"), [(0.1, True), (0.4, False)])
 def test_stability_across_base_rates(second_rate, stable):
     conditions = {

@@ -98,9 +98,9 @@ def weights_chart(table: pd.DataFrame) -> Chart:
 @_chart_of("tests")
 def tests_chart(table: pd.DataFrame) -> Chart:
     names = list(map(versus, table["larger"], table["smaller"]))
-    table = table.assign(test=names, ratio=table["chi_squared"] / table["df"])
+    table = table.assign(test=names, ratio=table["chi_squared"] / table["expected"])
     y, marks = _dots(table, "test", "ratio", "condition")
-    x = _around("χ² per degree of freedom", [1, *table["ratio"]])
+    x = _around("χ² ÷ its mean if the smaller model is true", [1, *table["ratio"]])
     note = "Near 1, the larger model gains no more than its extra parameters would by chance."
     return Chart("Likelihood-ratio tests", x, y, [_upright("Chance", 1, y), *marks], note)
 

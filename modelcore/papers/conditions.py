@@ -49,9 +49,10 @@ def joined(conditions: Mapping[str, Trials]) -> Trials:
     )
 
 
-def shares_by_trial(data: Trials) -> tuple[Array, Array]:
-    """The share who answered 1, and how many answered, on each trial that anyone answered."""
-    cells = pd.Series(data.response).groupby(data.position).agg(["mean", "count"]).dropna()
+def shares_by_trial(data: Trials, chances: Array | None = None) -> tuple[Array, Array]:
+    """The share who answered 1, or that `chances` predict, and how many answered, on each trial that anyone did."""
+    values = data.response if chances is None else np.where(data.answered, chances, np.nan)
+    cells = pd.Series(values).groupby(data.position).agg(["mean", "count"]).dropna()
     return cells["mean"].to_numpy(), cells["count"].to_numpy()
 
 

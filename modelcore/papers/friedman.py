@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, xlogy
 
 from cuelab.modelcore import models as registry
 from cuelab.modelcore import work
@@ -23,13 +21,13 @@ from cuelab.modelcore.papers.conditions import (
     shares_by_trial,
     why_no_shares,
 )
+from cuelab.modelcore.papers.ratios import TEST, ratio_test, saturated_test
 from cuelab.modelcore.trials import Trials
 
 Models = Sequence[str | Model]
 MODELS = ("bayes", "flmp", "cmp", "exemplar", "alcove")
 # The exemplar model is ALCOVE at c = ∞. At c = 30 the two agree to rounding, so the test's models are nested.
 RANGES: dict[str, dict[str, Any]] = {"alcove": {"c": (0.1, 30.0)}}
-TEST = ["log_likelihood_gain", "chi_squared", "df", "p_value"]
 
 
 class TrialFits(Analysis):
@@ -46,15 +44,6 @@ class Stability(Analysis):
 
 class FriedmanAnalysis(Analysis):
     """Tables: `asymptotic`, `weights`, `rates`, `trial_by_trial`, `tests` and `stability`."""
-
-
-def ratio_test(log_likelihood_gain: float, df: int) -> dict[str, float]:
-    """χ² and its p value, for a larger model that gains so much with `df` more parameters."""
-    if not (df >= 1 and np.isfinite(log_likelihood_gain)):
-        raise ValueError(f"A test needs a finite gain and df of at least 1, not {log_likelihood_gain!r} and {df!r}.")
-    chi_squared = 2 * log_likelihood_gain
-    p_value = float(chdtrc(df, chi_squared)) if chi_squared > 0 else 1.0
-    return dict(zip(TEST, (log_likelihood_gain, chi_squared, df, p_value), strict=True))
 
 
 def trial_by_trial_fits(data: Conditions, models: Models = MODELS, *, seed: int = 0) -> TrialFits:
@@ -140,23 +129,23 @@ class _Fits:
             if trials.stated:
                 notes.append(f"{name}: no likelihood-ratio tests, because stated probabilities have no likelihood.")
                 continue
-            tests = []
+            tests = {}
             if nested:
                 gain = _likelihood(self.of("alcove", name)) - _likelihood(self.of("exemplar", name))
-                tests.append(("alcove", "exemplar", gain, 1))
+                tests["alcove", "exemplar"] = ratio_test(gain, 1) | {"expected": 1.0}
             if reason := why_no_shares(trials):
                 notes.append(f"{name}: no test against a saturated model, because {reason}.")
             else:
-                q, m = shares_by_trial(trials)
-                best = (m * (xlogy(q, q) + xlogy(1 - q, 1 - q))).sum()
-                fits = {model: self.of(model, name) for model in self.models}
-                tests += [("saturated", key, best - _likelihood(own), len(q) - _size(own)) for key, own in fits.items()]
-            for larger, smaller, gain, df in tests:
-                if df < 1:
-                    notes.append(f"{name}: {smaller} is not tested, because it has a parameter for every trial.")
-                else:
-                    rows.append({"condition": name, "larger": larger, "smaller": smaller, **ratio_test(gain, df)})
-        table = pd.DataFrame(rows, columns=["condition", "larger", "smaller", *TEST])
+                shares, answers = shares_by_trial(trials)
+                for model in self.models:
+                    found = self.of(model, name)
+                    if (df := len(shares) - _size(found)) < 1:
+                        notes.append(f"{name}: {model} is not tested, because it has a parameter for every trial.")
+                        continue
+                    chances, _ = shares_by_trial(trials, found.predict())
+                    tests["saturated", model] = saturated_test(shares, answers, chances, _likelihood(found), df)
+            rows += [{"condition": name, "larger": a, "smaller": b, **test} for (a, b), test in tests.items()]
+        table = pd.DataFrame(rows, columns=["condition", "larger", "smaller", *TEST, "expected"])
         return self._result(RatioTests, "Likelihood-ratio tests", {"tests": table}, notes)
 
     def stability(self) -> Stability:

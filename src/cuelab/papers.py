@@ -13,10 +13,10 @@ from cuelab.modelcore.papers.friedman import (
     friedman_analysis,
     likelihood_ratio_tests,
     parameter_stability,
-    ratio_test,
     trial_by_trial_fits,
 )
 from cuelab.modelcore.papers.kinds import kinds_of_learner
+from cuelab.modelcore.papers.ratios import ratio_test
 
 __all__ = [
     "asymptotic_fits",
