@@ -279,3 +279,8 @@ def test_a_glob_passes_over_the_lock_of_an_open_workbook(tmp_path):
 @pytest.mark.parametrize("files", ["sub-11/func/*", "sub-11\\func\\*"])
 def test_files_takes_either_slash(files):
     assert_clean(cuelab.read(SAMPLES / "bids", files=files), CLEAN[:40])
+
+
+def test_an_id_that_is_not_the_subject_stays_whole_among_the_extras():
+    extras = cuelab.read(as_file(CLEAN.assign(id=range(120)))).extras
+    pd.testing.assert_series_equal(extras["id"], pd.Series(range(120), name="id"))

@@ -147,6 +147,8 @@ def _extra(sheet: Sheet, name: str, order: Array) -> pd.Series:
     series = sheet.table[name]
     if series.dtype == object or isinstance(series.dtype, pd.CategoricalDtype):
         column = sheet[name]
+        if column.is_whole and not sheet.empty(column).any():
+            return pd.Series(np.asarray(column.values)[column.codes[order]])
         words = np.flatnonzero(np.isnan(column.value_numbers) & (column.counts > 0))
         padded = any(text[:1] == "0" and text[1:2].isdigit() for text in column.texts)
         if not padded and all(column.keys[i] in sheet.missing for i in words):

@@ -15,6 +15,7 @@ from cuelab.modelcore.patterns import Array
 MISSING = frozenset(
     ["", "n/a", "na", "nan", "none", "null", "undefined", "-", "--", "–", ".", "<na>", "#n/a", "#null!", "[]"]
 )
+WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")  # as a number, it loses nothing
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
 
 
@@ -44,7 +45,10 @@ class Column:
     @classmethod
     def of(cls, name: str, series: pd.Series) -> "Column":
         if isinstance(series.dtype, pd.CategoricalDtype):
-            return cls(name, series.cat.codes.to_numpy(), series.cat.categories)
+            values = series.cat.categories
+            whole = all(isinstance(value, str) and WHOLE.fullmatch(value) for value in values.tolist())
+            # Whole numbers need no tidying, which is slow for thousands of subjects.
+            return cls(name, series.cat.codes.to_numpy(), values.astype(np.int64) if whole else values)
         if series.dtype == np.int64 and len(series) and 0 <= series.min() <= (most := series.max()) < len(series) / 50:
             return cls(name, series.to_numpy(), pd.RangeIndex(most + 1))  # small whole numbers are their own codes
         try:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from cuelab.datasets.reader.column import Column
+from cuelab.datasets.reader.column import WHOLE, Column
 from cuelab.datasets.reader.mapping import Mapping, as_list
 from cuelab.datasets.reader.roles import plain
 from cuelab.datasets.reader.sheet import FILE, ROW, SHEET, Sheet
@@ -20,7 +20,6 @@ DEFAULTS = {"subject": "1", "condition": "all", "session": "1"}
 BIDS = {"subject": "sub", "condition": "task", "session": "ses"}
 ENTITY = "(?:^|[/_]){}-([A-Za-z0-9]+)"
 ERRORS = ("#div/0!", "#name?", "#num!", "#ref!", "#value!")  # what a broken formula leaves in a spreadsheet
-WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 PIECE = re.compile(r"(?<![a-z])(run|block|part|session|ses|day|phase)[-_ ]?\d", re.IGNORECASE)
 
 
@@ -114,7 +113,7 @@ def find_runs(sheet: Sheet, mapping: Mapping) -> Runs:
         sheet.report.append("Subject: none found, so all the trials are one person's.")
     number, first = _combined(list(keys.values()))
     table = pd.DataFrame(
-        {role: _as_written([key.texts[code] for code in key.codes[first]]) for role, key in keys.items()}
+        {role: _as_written([key.texts[code] for code in key.codes[first].tolist()]) for role, key in keys.items()}
     )
     if (shared := table.duplicated(["subject", "session"]).sum()) and mapping.subject is None:
         sheet.report.append(
