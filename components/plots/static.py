@@ -100,8 +100,10 @@ def _points(axes: Any, points: Points) -> Any:
 
 def cell_edges(heat: Heat, chart: Chart) -> list[Any]:
     """Along x, and along y."""
-    axes = zip((chart.x, chart.y), np.shape(heat.values)[::-1], strict=True)
-    return [(np.geomspace if axis.log else np.linspace)(*sorted(axis.limits), cells + 1) for axis, cells in axes]
+    return [
+        (np.geomspace if axis.log else np.linspace)(min(axis.limits), max(axis.limits), cells + 1)
+        for axis, cells in zip((chart.x, chart.y), np.shape(heat.values)[::-1], strict=True)
+    ]
 
 
 def _heat(axes: Any, heat: Heat, chart: Chart) -> None:

@@ -19,9 +19,9 @@ KINDS = (".csv", ".xlsx", *FIGURES, ".html", ".cuelab")
 
 def check(files: list[str], sources: list[str]) -> None:
     """Before the work, so that neither it nor the data are lost to a slip in a name."""
-    paths = [Path(source).expanduser() for source in sources]
+    names = [str(Path(source).expanduser()) for source in sources]
     # On Windows it is not the shell that expands a glob.
-    read = {Path(each).resolve() for path in paths for each in (path, *glob.glob(str(path), recursive=True))}  # noqa: PTH207
+    read = {Path(each).resolve() for name in names for each in (name, *glob.glob(name, recursive=True))}  # noqa: PTH207
     for file in files:
         if Path(file).suffix.lower() not in KINDS:
             raise ValueError(f"cuelab cannot write {file}. End the name in one of: {', '.join(KINDS)}.")
