@@ -133,7 +133,7 @@ async def load(port, code):
 
 
 def run():
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         store, port = Rooms(Path(folder) / "rooms.sqlite"), free_port()
         key = store.open("two_bit", cuelab.tasks.rule(), False)
         arguments = ["-m", "cuelab", "serve", "--no-browser", "--port", str(port)]

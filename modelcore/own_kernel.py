@@ -40,18 +40,20 @@ class OwnKernel:
         self._compiled = threading.Event()
 
     def __call__(self, *arguments: Any) -> None:
-        sets, _, _, _, _, losses, chances, _, draws = arguments
+        sets, _, _, _, _, losses, chances, _, draws, _, passes = arguments
         if not self._compiled.is_set():
             self._compile(arguments)
-        losses.fill(UNFINISHED)
+        losses.reshape(-1, self._width)[slice(*passes)] = UNFINISHED
         try:
             self._loop(*arguments)
         except Exception as error:
-            job, block = np.argwhere(losses[..., 0] == UNFINISHED)[0]
+            unfinished = losses.reshape(-1, self._width)[passes[0] :, 0] == UNFINISHED
+            job, block = divmod(passes[0] + int(unfinished.argmax()), losses.shape[1])
             for row in range(sets.shape[1])[block * self._width :][: self._width]:
                 self._explain(arguments, job, row)
             raise ModelError(f"{self._model.name} failed: {error}") from error
-        if len(draws) and np.isnan(chances).any():  # an answer drawn from NaN would look like any other 0
+        # An answer drawn from NaN would look like any other 0.
+        if len(draws) and passes[1] == losses[..., 0].size and np.isnan(chances).any():
             raise ModelError(f"{self._model.name}'s predict gave NaN, so it cannot answer. Does its rule diverge?")
 
     def _compile(self, arguments: tuple[Any, ...]) -> None:
@@ -88,19 +90,19 @@ class OwnKernel:
 
     def _explain(self, arguments: tuple[Any, ...], job: int, row: int) -> None:
         """Repeat one run as plain Python, whose errors know their line. Raises if it fails too."""
-        sets, columns, runs, trials, kind, _, _, states, draws = arguments
+        sets, columns, runs, trials, kind, _, _, states, draws, first_rows, _ = arguments
         values = sets[min(job, len(sets) - 1), row]
         lengths = np.diff(trials.bounds)[runs]
-        own_draws = draws[lengths[:job].sum() :]
+        own_draws = draws[first_rows[job] :]
         own_states = np.zeros((lengths[job] if len(states) else 0, states.shape[1], 1))
         cues = trials.cues.copy()
         cues.flags.writeable = False
         steps: dict[str, Any] = {"observe": lambda *_: None, "unpack": self._unpack, "zero": float}
         steps |= {name: self._explaining(name, step) for name, step in self._model.frozen_steps.items()}
-        outputs = (np.empty((1, 1, 1)), np.empty((0, 1, 1)), own_states)
+        outputs = (np.empty((1, 1, 1)), np.empty((0, 1, 1)), own_states, own_draws, first_rows[:1], (0, 1))
         with np.errstate(all="ignore"):
             plain = self._assemble(self._model, 1, steps)
-            plain(values[None, None], columns, runs[[job]], trials._replace(cues=cues), kind, *outputs, own_draws)
+            plain(values[None, None], columns, runs[[job]], trials._replace(cues=cues), kind, *outputs)
 
     def _unpack(self, values: Array, columns: Array) -> Any:
         kinds = [parameter.kind for parameter in self._model.own_parameters.values()]

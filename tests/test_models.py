@@ -15,7 +15,7 @@ from cuelab.modelcore import conformance
 from cuelab.modelcore.engine import lanes, maths
 from cuelab.modelcore.models import SHIPPED
 
-CASES = json.loads((PAPERS / "cases.json").read_text())
+CASES = json.loads((PAPERS / "cases.json").read_text("utf-8"))
 NO_CUES = cuelab.tasks.diagnosis([[], []], base_rate=0.8)
 
 

@@ -241,9 +241,11 @@ def test_a_small_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize("late", [["011"], ["1.1", "1.10"]])
-def test_people_far_down_a_file_keep_their_names(late):
+@pytest.mark.parametrize("column", ["subject", "Proband"])
+def test_people_far_down_a_file_keep_their_names(late, column):
     early = [CLEAN.assign(subject=CLEAN["subject"] + 100 * i) for i in range(3)]
-    data = cuelab.read(as_file(pd.concat([*early, *(CLEAN[:40].assign(subject=name) for name in late)])))
+    rows = pd.concat([*early, *(CLEAN[:40].assign(subject=name) for name in late)])
+    data = cuelab.read(as_file(rows.rename(columns={"subject": column})), subject=column)
     assert list(data.runs["subject"])[9:] == late
 
 

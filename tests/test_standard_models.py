@@ -19,7 +19,7 @@ from cuelab.modelcore.patterns import cue_table, feature_sets, feature_table
 def test_matches_catlearn_alone_and_side_by_side(sequence):
     folder = shared("reference/catlearn")
     data, expected = cuelab.read(folder / f"{sequence}.csv"), pd.read_csv(folder / f"{sequence}_predictions.csv")
-    cases = json.loads((folder / "cases.json").read_text())[sequence]
+    cases = json.loads((folder / "cases.json").read_text("utf-8"))[sequence]
     for model in ("alcove_attention", "sustain"):
         own = {name: case["parameters"] for name, case in cases.items() if case["model"] == model}
         learners = [Learner.of(model, data.shown_cues, parameters) for parameters in own.values()]

@@ -14,14 +14,13 @@ from cuelab.components.palette import HEAT
 from cuelab.components.plots.canvas import Canvas
 from cuelab.components.plots.chart import Chart, Heat, Line, Points, shortened
 from cuelab.components.plots.elements import as_holoviews
-from cuelab.components.plots.static import FORMATS, render
+from cuelab.components.plots.static import FORMATS, MOST_KEYS, render
 from cuelab.components.widgets.download import Download
 from cuelab.components.widgets.layout import box, card, html
 from cuelab.datasets.disk import write_atomically
 
 DASHES = {"solid": "", "dashed": "5 3", "dotted": "2 3", "dashdot": "6 2 2 2", "dotdash": "2 2 6 2"}
 MARKERS = {"circle": "●", "square": "■", "diamond": "◆", "triangle": "▲"}
-MOST_KEYS = 24
 
 
 class Plot(pn.viewable.Viewer):

@@ -10,7 +10,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import PurePath
 from typing import Any
 
@@ -65,9 +65,11 @@ def _text(content: bytes, name: str, budget: Budget) -> Tables:
     width = max(map(len, rows[header:]))
     budget.check("columns", width, name)
     # Only plain numbers are parsed as numbers. The rest stay text, so that leading zeros survive.
-    samples = [{row[i] for row in body if i < len(row)} for i in range(width)]
-    numbers = {i for i, seen in enumerate(samples) if any(seen) and all(map(MEASUREMENT.fullmatch, seen))}
+    samples = [[row[i] for row in body if i < len(row)] for i in range(width)]
+    numbers = {i for i, seen in enumerate(samples) if any(seen) and all(map(MEASUREMENT.fullmatch, set(seen)))}
     # Past the sample, 011 may follow 11, or 1.10 follow 1.1. As numbers they would be one person.
+    # So a column stays text if it is named as a subject is, or holds its value for stretches of rows, as a label does.
+    numbers -= {i for i in numbers if 8 * len(list(groupby(samples[i]))) <= len(samples[i])}
     numbers -= {i for i, cell in enumerate(rows[header]) if role_of(cell) in (("subject", 0), ("subject", 1))}
     texts = [i for i in range(width) if i not in numbers]
     cells: Any = memoryview(text.encode())[len("".join(lines[: ends[header]]).encode()) :]

@@ -42,6 +42,8 @@ class Mapping:
         for name in given:
             if name not in known:
                 raise DataError(f"A mapping has no {name!r}. It has: {listed(known)}.")
+        if given.get("keys_by") and not given.get("keys"):
+            raise DataError("keys_by chooses among tables of keys, so it needs keys= too. Give them, or leave it out.")
         return cls(**{name: _checked(name, value) for name, value in given.items() if value is not None})
 
     def to_dict(self) -> dict[str, Any]:

@@ -52,67 +52,68 @@ def trial_loop(
     chances_out: Array,  # (rows, blocks, WIDTH), or empty
     states_out: Array,  # (rows, values, WIDTH), or empty
     draws: Array,  # a uniform number per row to answer freely, or empty
+    first_rows: Array,  # where each job starts in those three
+    passes: tuple[int, int],  # from and up to which pass to work. Each job has one for each block
 ) -> None:
     like = zero()
     losses, chances, states = view(losses_out, like), view(chances_out, like), view(states_out, like)
     bounds, patterns, outcomes, answers, targets, cues = borrow(trials)
     packed = np.zeros((sets.shape[2], WIDTH))
     values = view(borrow(packed), like)
-    first_row, memory = 0, np.empty(0, np.uint8)
-    for job in range(len(runs)):
+    memory = np.empty(0, np.uint8)
+    for number in range(passes[0], passes[1]):
+        job, block = divmod(number, losses.shape[1])
         begin, end = bounds[runs[job]], bounds[runs[job] + 1]
-        for block in range(losses.shape[1]):
-            for lane in range(WIDTH):
-                chosen = min(block * WIDTH + lane, sets.shape[1] - 1)
-                for column in range(sets.shape[2]):
-                    packed[column, lane] = sets[min(job, len(sets) - 1), chosen, column]
-            p = unpack(values, columns)
-            stage = decision.Params(values[-3], values[-2], values[-1])
-            bent = decision.bends(stage)
-            owned_state = start(p, cues.shape[1])
-            state = borrow(owned_state)
-            loss, likelihood, t, remembered_t = like, like + 1.0, 0, 0
+        for lane in range(WIDTH):
+            chosen = min(block * WIDTH + lane, sets.shape[1] - 1)
+            for column in range(sets.shape[2]):
+                packed[column, lane] = sets[min(job, len(sets) - 1), chosen, column]
+        p = unpack(values, columns)
+        stage = decision.Params(values[-3], values[-2], values[-1])
+        bent = decision.bends(stage)
+        owned_state = start(p, cues.shape[1])
+        state = borrow(owned_state)
+        loss, likelihood, t, remembered_t = like, like + 1.0, 0, 0
 
-            for trial in range(begin, end):
-                if outcomes[trial] < -1:
-                    back = outcomes[trial] == GO_BACK
-                    if len(memory) != snapshots.size_of(state):
-                        memory = np.empty(snapshots.size_of(state), np.uint8)
-                    snapshots.transfer(state, memory, back)
-                    t = remembered_t = remembered_t if back else t
-                    continue
-                row = first_row + trial - begin
-                x = Stimulus(cues[patterns[trial]], np.int64(patterns[trial]))  # type: ignore[arg-type]
-                prediction = predict(p, state, x)
-                belief = as_probability(prediction)
-                chance = like + belief
-                if bent:
-                    chance = decision.bend(stage, as_log_odds(prediction))
-                chance = decision.with_lapses(stage, chance)
+        for trial in range(begin, end):
+            if outcomes[trial] < -1:
+                back = outcomes[trial] == GO_BACK
+                if len(memory) != snapshots.size_of(state):
+                    memory = np.empty(snapshots.size_of(state), np.uint8)
+                snapshots.transfer(state, memory, back)
+                t = remembered_t = remembered_t if back else t
+                continue
+            row = first_rows[job] + trial - begin
+            x = Stimulus(cues[patterns[trial]], np.int64(patterns[trial]))  # type: ignore[arg-type]
+            prediction = predict(p, state, x)
+            belief = as_probability(prediction)
+            chance = like + belief
+            if bent:
+                chance = decision.bend(stage, as_log_odds(prediction))
+            chance = decision.with_lapses(stage, chance)
 
-                if len(chances):
-                    chances[row, block] = chance
-                if len(states):
-                    read_state(p, state, states[row])
-                target = targets[trial]
-                if loss_kind == LOG_LOSS and target >= 0:
-                    likelihood *= maximum((1.0 - target) + (2.0 * target - 1.0) * chance, FLOOR)
-                elif loss_kind == SQUARED_ERROR and target >= 0:
-                    loss += (chance - target) * (chance - target)
-                if loss_kind == LOG_LOSS and ((trial + 1) % PER_LOGARITHM == 0 or trial == end - 1):
-                    loss -= log(likelihood)
-                    likelihood = like + 1.0
+            if len(chances):
+                chances[row, block] = chance
+            if len(states):
+                read_state(p, state, states[row])
+            target = targets[trial]
+            if loss_kind == LOG_LOSS and target >= 0:
+                likelihood *= maximum((1.0 - target) + (2.0 * target - 1.0) * chance, FLOOR)
+            elif loss_kind == SQUARED_ERROR and target >= 0:
+                loss += (chance - target) * (chance - target)
+            if loss_kind == LOG_LOSS and ((trial + 1) % PER_LOGARITHM == 0 or trial == end - 1):
+                loss -= log(likelihood)
+                likelihood = like + 1.0
 
-                answer = np.int64(draws[row] < first(chance)) if len(draws) else np.int64(answers[trial])
-                if answer >= 0:
-                    observe(p, state, x, answer)
-                if outcomes[trial] >= 0:
-                    t += 1
-                    learn(p, state, x, Feedback(np.int64(outcomes[trial]), belief, t))  # type: ignore[arg-type]
+            answer = np.int64(draws[row] < first(chance)) if len(draws) else np.int64(answers[trial])
+            if answer >= 0:
+                observe(p, state, x, answer)
+            if outcomes[trial] >= 0:
+                t += 1
+                learn(p, state, x, Feedback(np.int64(outcomes[trial]), belief, t))  # type: ignore[arg-type]
 
-            losses[job, block] = loss
-            keep_alive(owned_state)
-        first_row += end - begin
+        losses[job, block] = loss
+        keep_alive(owned_state)
     keep_alive(packed)
 
 

@@ -23,7 +23,7 @@ def server(tmp_path_factory):
     folders = {"CUELAB_DATA": str(SHARED / "data/originals"), "CUELAB_HOME": str(folder)}
     with listening(arguments, port, folder / "log", cwd=ROOT, env=os.environ | folders):
         yield f"http://localhost:{port}/app"
-    assert "Traceback" not in (folder / "log").read_text(), (folder / "log").read_text()
+    assert "Traceback" not in (folder / "log").read_text("utf-8"), (folder / "log").read_text("utf-8")
 
 
 @pytest.fixture

@@ -109,7 +109,7 @@ def test_a_class_survives_reloads_and_a_killed_server(visit, tmp_path):
         teacher.press("Delete every answer for good")
         teacher.sees("A class as its own experiment")
         assert Rooms(tmp_path / "rooms.sqlite").listing().empty
-        assert "Traceback" not in (tmp_path / "log").read_text()
+        assert "Traceback" not in (tmp_path / "log").read_text("utf-8")
 
 
 def test_a_link_holds_the_view(visit):
