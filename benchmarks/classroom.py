@@ -54,7 +54,8 @@ class Client:
         self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.until("ACK")
         self.send("PULL-DOC-REQ", {})
-        self.models = list(models_in(json.loads(await self.until('"roots"'))))
+        self.first = await self.until('"roots"')
+        self.models = list(models_in(json.loads(self.first)))
         self.event("document_ready")
         return self
 
@@ -62,8 +63,8 @@ class Client:
     async def fitting(cls, port, app=""):
         """A visitor who has started a long fit."""
         self = await cls.open(port, "page=Fit&models=mixture&data=lewandowsky2011", app)
-        await self.until("lewandowsky2011")
-        await asyncio.sleep(3)
+        if '"Subject ' not in self.first:  # the data are still loading
+            await self.until('"Subject ')
         self.event("button_click", model=self.find("label", "Fit"))
         await self.until("Fitting")
         return self

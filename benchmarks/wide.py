@@ -139,7 +139,7 @@ def run(models=None):
 
 
 def by_size(rows):
-    """A row for each verb and model: its seconds at each size, its most memory, and its longest wait to be cancelled."""
+    """A row for each verb and model: its seconds at each size, its most memory, and the most it overran `LIMIT`."""
     table, keys = pd.DataFrame(rows), ["through", "verb", "model"]
     worst = table.groupby(keys, sort=False)[["peak_mb", "overran_s"]].max()
     seconds = table.pivot(index=keys, columns="size", values="seconds").reindex(worst.index)

@@ -140,7 +140,7 @@ class Dashboard(pn.viewable.Viewer):
             page = self.page(view.value_for("page", self.tabs, settings.get("page", "Simulate")))
             view.apply(settings, self._linked(settings.get("page", "Simulate"), settings), page.offer_choices)
             if "bench" in vars(self):
-                self.bench.tasks.code()  # refuses a table or rule that is no good
+                self.bench.tasks.both()  # refuses a table or rule that is no good
         except ValueError as error:
             for name in {self.tabs.value, "Simulate"}:
                 view.apply({}, self._linked(name), self.page(name).offer_choices)

@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
@@ -12,10 +13,12 @@ from typing import Any, NamedTuple
 
 import panel as pn
 
+from cuelab.components.turns import turn
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import work
 
-PATIENCE = 0.2  # seconds before progress is shown
+PATIENCE = 0.12  # seconds before progress is sent, so that it shows within a fifth of one
+FIRST_WAIT = 0.05  # a job this quick is part of the page as first sent, which spares the browser a second drawing
 CROWD = 3  # with more visitors than this, a job leaves one core to the others
 
 _visitors: set[str] = set()
@@ -43,10 +46,12 @@ class Runner:
         self._reported = 0.0
         self._on_page: Callable[[Callable[[], None]], Any] = lambda callback: callback()
         self._document = pn.state.curdoc if pn.state.curdoc and pn.state.curdoc.session_context else None
+        self._context: Any = self._document and self._document.session_context
         if self._document:
-            _visitors.add(self._document.session_context.id)
+            _visitors.add(self._context.id)
             self._document.on_session_destroyed(self._left)
-        # Until the browser has the page, Panel may apply changes out of order, and a stale one would stay.
+        # Until the browser has the page, a callback can be lost, or its changes applied out of order.
+        self._opening = threading.Lock()
         self._early: list[Callable[[], None]] | None = None
         if self._document and not pn.state.loaded:
             self._early = []
@@ -81,7 +86,11 @@ class Runner:
 
     def post(self, callback: Callable[[], None]) -> None:
         """From a job: have the page call `callback`."""
-        self._on_page(partial(self._deliver, callback))
+        with self._opening:
+            if self._early is not None:
+                self._early.append(callback)
+                return
+        self._on_page(callback)
 
     def _to_document(self, callback: Callable[[], None]) -> None:
         assert self._document
@@ -95,11 +104,13 @@ class Runner:
 
         loop.call_soon_threadsafe(hand_over)
 
-    def _deliver(self, callback: Callable[[], None]) -> None:
-        callback() if self._early is None else self._early.append(callback)
+    def _watched(self) -> bool:
+        session = self._context and self._context.session
+        return not session or session.connection_count > 0
 
     def _catch_up(self) -> None:
-        early, self._early = self._early or [], None
+        with self._opening:
+            early, self._early = self._early or [], None
         for callback in early:
             callback()
 
@@ -110,20 +121,27 @@ class Runner:
         self._waiting, self._reported = None, time.monotonic()
         if not self._document and not pn.state.curdoc and not _after_a_job.get():
             self._on_page = lambda callback: callback()
-            self._run(request)
+            self._run(request)()
             return
         # A served page's callbacks may run on a thread with no event loop, so only a notebook's loop is asked for.
         self._on_page = self._to_document if self._document else partial(self._to_notebook, asyncio.get_running_loop())
         slow = threading.Timer(PATIENCE, self.post, [partial(self._report, request, request.label, 0.0)])
+        ending: Future[Callable[[], None]] = Future()
 
         def run() -> None:
             slow.start()
-            self._run(request)
+            ending.set_result(self._run(request))
             slow.cancel()
 
         threading.Thread(target=run, daemon=True).start()
+        if self._early is not None and wait([ending], FIRST_WAIT).done:
+            ending.result()()
+        else:
+            ending.add_done_callback(lambda ended: self.post(ended.result()))
 
-    def _run(self, request: Request) -> None:
+    def _run(self, request: Request) -> Callable[[], None]:
+        """Do the job, and give back what the page must then do."""
+
         def report(label: str, share: float) -> None:
             if time.monotonic() - self._reported > PATIENCE:
                 self._reported = time.monotonic()
@@ -132,7 +150,8 @@ class Runner:
         result, problem = None, ""
         try:
             workers = max(work.CORES - 1, 1) if len(_visitors) > CROWD else None
-            with work.watching(report=report, stop=request.stop, workers=workers):
+            own_turn = partial(turn, time.monotonic(), self._watched)
+            with work.watching(report=report, stop=request.stop, workers=workers, turn=own_turn):
                 result = request.job()
         except work.Cancelled:
             pass
@@ -141,7 +160,7 @@ class Runner:
         except Exception as error:
             logging.getLogger("cuelab").exception("A job failed")
             problem = f"Something went wrong in cuelab ({type(error).__name__}). The server's log has the details."
-        self.post(partial(self._finish, request, result, problem))
+        return partial(self._finish, request, result, problem)
 
     def _report(self, request: Request, label: str, share: float) -> None:
         if self._running is request:

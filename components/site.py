@@ -25,10 +25,15 @@ def _prepare_server() -> None:
     gc.set_threshold(20_000, 20, 50)
 
 
+class _Template(pn.Template):
+    def __repr__(self) -> str:
+        return "cuelab"  # Panel asks for this while building a page, and would describe every control
+
+
 def site() -> pn.Template:
     _prepare_server()
     given = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
     link = {name: value for name, value in given.items() if not name.startswith(NOT_OURS)}
-    page = pn.Template(TEMPLATE)
+    page = _Template(TEMPLATE)
     page.add_panel("dashboard", student_page(link["room"], Dashboard) if "room" in link else Dashboard(link=link))
     return page

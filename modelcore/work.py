@@ -6,7 +6,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -49,6 +49,7 @@ class Watcher:
     stop: threading.Event = field(default_factory=threading.Event)
     workers: int | None = None  # None or −1 for every core
     journal: Journal | None = None
+    turn: Callable[[], AbstractContextManager[Any]] = nullcontext  # held while compiled code runs
 
     def __post_init__(self) -> None:
         if self.workers not in (None, -1):
@@ -82,6 +83,13 @@ def checkpoint() -> None:
         raise Cancelled
 
 
+def turn() -> AbstractContextManager[Any]:
+    """For each stretch of compiled work: it may be cancelled first, or made to wait while others have the cores."""
+    checkpoint()
+    watcher = _watcher.get()
+    return watcher.turn() if watcher else nullcontext()
+
+
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done. A bar appears only if the work lasts."""
@@ -94,8 +102,20 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
     # A text bar needs no widget package. A notebook is no terminal, but redraws a line just as well.
     in_notebook = type(sys.stdout).__module__.startswith("ipykernel")
     where: dict[str, Any] = {"file": sys.stdout} if in_notebook else {"disable": None}
-    with tqdm(total=1.0, desc=label, delay=2, leave=False, bar_format=layout, **where) as bar:
-        yield lambda share: bar.update(share - bar.n)
+    with tqdm(total=1.0, desc=label, delay=2, leave=False, miniters=0, bar_format=layout, **where) as bar:
+        ended = threading.Event()
+
+        def keep_time() -> None:  # one long part reports nothing until it ends
+            while not ended.wait(1):
+                bar.update(0)
+
+        clock = threading.Thread(target=keep_time, daemon=True)
+        if not bar.disable:
+            clock.start()
+        try:
+            yield lambda share: bar.update(share - bar.n)
+        finally:
+            ended.set()
 
 
 def in_turn(function: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
@@ -147,7 +167,11 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
 def side_by_side(count: int) -> Iterator[Callable[[Callable[[Item], Result], Sequence[Item]], list[Result]]]:
     """A `map` over up to `count` threads, for steps of a few milliseconds, which `spread` would slow down."""
     with ThreadPoolExecutor(min(count, _current().threads)) as pool:
-        yield lambda function, items: (checkpoint(), list(pool.map(function, items)))[1]  # type: ignore[func-returns-value]
+
+        def each_of(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+            return [each.result() for each in [pool.submit(copy_context().run, function, item) for item in items]]
+
+        yield each_of
 
 
 def _portable(function: Any) -> bool:

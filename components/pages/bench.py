@@ -145,7 +145,7 @@ class Bench:
     def _keep_below_ceilings(self) -> None:
         """End each slider below where its rule would diverge on either task."""
         try:
-            n = max(self.tasks.diagnosis().n_cues, self.tasks.second_task().n_cues)
+            n = max(task.n_cues for task in self.tasks.both())
         except ValueError:  # the page reports it
             return
         for model in map(models.get, self.picker.chosen):

@@ -14,6 +14,7 @@ from cuelab.components.pages.page import Page
 from cuelab.components.runner import Runner
 from cuelab.components.widgets.layout import button, card, html, on_change, row, select
 from cuelab.components.widgets.status import Status
+from cuelab.modelcore.tasks.catalogue import RULE_TASKS
 from cuelab.modelcore.trials import Trials
 
 TEACHING = {"None": "none", "As in the paper: taught or control, at random": "paper", "After each answer": "each"}
@@ -35,7 +36,7 @@ class PlayPage(Page):
         Runner(Status()).submit(warm_up, lambda _: None)  # unseen, while the player reads
 
     def _changed(self) -> None:
-        teachable = self._setup.task.value not in ("diagnosis", "weather") and not self._setup.stated
+        teachable = self._setup.task.value in RULE_TASKS and not self._setup.stated
         self.teaching.disabled = self._why.visible = not teachable
         if not self._game or not self._game.responses:  # a game that has begun ends only by the button
             self._deal()

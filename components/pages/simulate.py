@@ -68,7 +68,7 @@ class SimulatePage(Page):
 
     def job(self) -> Callable[[], Any]:
         bench = self._bench
-        diagnosis, second, traced = bench.tasks.diagnosis(), bench.tasks.second_task(), self.traced.value
+        (diagnosis, second), traced = bench.tasks.both(), self.traced.value
         on_diagnosis, on_second = bench.shown(diagnosis), bench.shown(second)
         traced_parameters = tuple(bench.parameters(traced, second).items())
         self._fit_people(bench.tasks.second.value, bench.picker.chosen)

@@ -64,6 +64,9 @@ class TaskControls:
         rows = tuple(widget.value for widget in self.rows)
         return _diagnosis(rows, self.base_rate.value, self.change.value, self.trials.value, self.seed.value)
 
+    def both(self) -> tuple[Diagnosis, Task]:
+        return self.diagnosis(), self.second_task()
+
     def code(self) -> list[str]:
         task, own = self.diagnosis(), self.second.value == OWN
         table, seed = task.present[::-1].tolist(), f"seed={task.seed}"

@@ -13,7 +13,7 @@ from cuelab.components.widgets.layout import box, html, on_change, select
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import models
 from cuelab.modelcore.contract import Model
-from cuelab.modelcore.tasks.catalogue import TASKS, named_task
+from cuelab.modelcore.tasks.catalogue import RULE_TASKS, TASKS, named_task
 from cuelab.modelcore.teaching.study import teaching_study
 
 ABOUT = (
@@ -37,7 +37,7 @@ class TeachingPage(Page):
         self.learner, self.teacher = (
             select(label, titles, value="mixture") for label in ("The learners are", "The teacher assumes")
         )
-        rules = {title: name for name, title in TASKS.items() if name not in ("diagnosis", "weather")}
+        rules = {TASKS[name]: name for name in RULE_TASKS}
         self.task, self.count = select("Rule", rules, value="two_bit"), select("Learners", [20, 60, 200])
         self.controls = view.remembered(learner=self.learner, teacher=self.teacher, rule=self.task, learners=self.count)
         menus = [self.learner, self.teacher, self.task, self.count]

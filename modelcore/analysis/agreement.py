@@ -1,8 +1,8 @@
 """How well probabilities predict answers: Cohen & Schneidman's agreement, and the baselines that any score needs."""
 
-import numba
 import numpy as np
 
+from cuelab.modelcore.engine.caching import compiled
 from cuelab.modelcore.patterns import Array
 from cuelab.modelcore.trials import Trials
 
@@ -51,7 +51,7 @@ def _so_far(data: Trials, events: Array) -> Array:
     return before - before[data.bounds[:-1]][data.run_of_row]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _last_seen(values: Array, pattern: Array, bounds: Array, patterns: int) -> Array:
     seen = np.empty_like(values)
     for run in range(len(bounds) - 1):

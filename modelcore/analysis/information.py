@@ -8,6 +8,7 @@ import numba
 import numpy as np
 import pandas as pd
 
+from cuelab.modelcore.engine.caching import compiled
 from cuelab.modelcore.errors import DataError, check_count
 from cuelab.modelcore.patterns import Array, feature_names, feature_sets, feature_table
 from cuelab.modelcore.records import Record
@@ -26,7 +27,7 @@ def _n_log_n(count: float, table: Array) -> float:
     return count * np.log2(count) if count > 0 else 0.0
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def _add_bits(on: Array, pattern: Array, answer: Array, bounds: Array, window: int, first: Array, out: Array) -> None:
     """Add each run's bits, by window and feature, to `out` from row `first[run]`. An empty window adds nothing."""
     table = np.zeros(window + 1)

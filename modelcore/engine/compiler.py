@@ -17,6 +17,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.engine import lanes, loop
+from cuelab.modelcore.engine.caching import compiled
 from cuelab.modelcore.engine.maths import OPTIONS, first, step
 from cuelab.modelcore.models import SHIPPED
 from cuelab.modelcore.own_kernel import OwnKernel
@@ -50,7 +51,7 @@ def _kernel(model: Model, width: int) -> Callable[..., None]:
         return OwnKernel(model, width, _assemble)
     copy = _assemble(model, width, {name: _jitted(function) for name, function in model.steps.items()})
     copy.__qualname__ = f"{model.name}_{width}_{_source_digest(model.params.__module__)}"
-    return numba.njit(copy, nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+    return compiled("contract")(copy)
 
 
 def _assemble(model: Model, width: int, steps: dict[str, Any]) -> FunctionType:

@@ -6,7 +6,7 @@ from cuelab.modelcore.engine.compiler import kernel, width_for
 from cuelab.modelcore.engine.loop import NO_LOSS, Sequences
 from cuelab.modelcore.learner import Learner
 from cuelab.modelcore.patterns import Array
-from cuelab.modelcore.work import checkpoint
+from cuelab.modelcore.work import turn
 
 BETWEEN_CHECKS = 1_500_000  # trials × patterns. Compiled code cannot be interrupted, so it returns this often
 
@@ -52,8 +52,8 @@ def _call(
     loop, passes = kernel(learner.model, width), len(runs) * blocks
     stride = max(1, BETWEEN_CHECKS // (int(lengths.max(initial=1)) << learner.n_cues))
     for first in range(0, passes, stride):
-        checkpoint()
         span = first, min(first + stride, passes)
-        loop(sets, learner.columns, runs, trials, loss_kind, loss, chance, state, draws, first_rows, span)
+        with turn():
+            loop(sets, learner.columns, runs, trials, loss_kind, loss, chance, state, draws, first_rows, span)
     padded = blocks * width
     return loss.reshape(-1, padded)[:, :count], chance.reshape(-1, padded)[:, :count], state[..., 0]

@@ -1,9 +1,9 @@
 """A model that ignores the answers learns the same from the same trials, so runs that share them share one pass."""
 
-import numba
 import numpy as np
 
 from cuelab.modelcore.engine import run
+from cuelab.modelcore.engine.caching import compiled
 from cuelab.modelcore.engine.loop import FLOOR, LOG_LOSS, PER_LOGARITHM, Sequences
 from cuelab.modelcore.learner import Learner
 from cuelab.modelcore.patterns import Array
@@ -31,7 +31,7 @@ def losses_of_runs(learner: Learner, sets: Array, trials: Sequences, runs: Array
     return losses
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def _log_losses(chances: Array, answers: Array, starts: Array) -> Array:
     """For the run whose answers begin at each of `starts`, the loss of each column of `chances`."""
     length, count = chances.shape

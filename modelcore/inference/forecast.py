@@ -7,12 +7,12 @@ that it gave the answers so far.
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from cuelab.modelcore import work
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.engine import run
+from cuelab.modelcore.engine.caching import compiled
 from cuelab.modelcore.engine.loop import FLOOR, LOG_LOSS
 from cuelab.modelcore.errors import DataError
 from cuelab.modelcore.fitting.objective import Objective
@@ -113,7 +113,7 @@ def _learned(population: Objective) -> tuple[Array, Array]:
     return prior.mean, prior.covariance
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+@compiled("reassoc", "contract")
 def _add_learners(chances: Array, answers: Array, lengths: Array, mean: Array, evidence: Array) -> None:
     """Fold more learners into each trial's weighted `mean`, and into the log of its total weight, `evidence`."""
     row, count = 0, chances.shape[1]

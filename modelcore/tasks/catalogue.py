@@ -17,6 +17,7 @@ TASKS = {
     "weather": "Weather",
     **{kind: f"Shepard type {kind}" for kind in SHEPARD_TYPES},
 }
+RULE_TASKS = (*RULES, *SHEPARD_TYPES)  # those in which a pattern always has the same outcome
 
 
 def named_task(name: str, **options: Any) -> Task:
@@ -31,7 +32,7 @@ def named_task(name: str, **options: Any) -> Task:
 def secret_task(name: str, trials: int, seed: int) -> Task:
     """For people to play. A rule moves to other squares and may swap its labels, so that its name gives little away."""
     task = named_task(name, trials=trials, seed=seed)
-    if not isinstance(task, FixedBlocks) or name == "weather":
+    if not isinstance(task, FixedBlocks) or name not in RULE_TASKS:
         return task
     random = np.random.default_rng([seed, 1])
     places = np.arange(task.n_cues) if "symmetry" in name else random.permutation(task.n_cues)

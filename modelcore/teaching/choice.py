@@ -73,8 +73,9 @@ class Lesson:
         """Improve the block `start`: at each place in turn, keep whichever pattern does best there."""
         random, block = np.random.default_rng(seed), start.copy()
         halves = np.array_split(learners, 2 if len(learners) > 64 else 1)
-        with work.side_by_side(len(halves)) as each_of:
-            for place in np.tile(np.arange(len(block)), sweeps):
+        with work.side_by_side(len(halves)) as each_of, work.progress("Choosing patterns") as advance:
+            for done, place in enumerate(np.tile(np.arange(len(block)), sweeps)):
+                advance(done / (sweeps * len(block)))
                 endings = np.tile(block[place:], (min(len(self.patterns), MOST_CANDIDATES) + 1, 1))
                 endings[1:, 0] = random.permutation(self.patterns)[:MOST_CANDIDATES]
                 scores = np.hstack(each_of(partial(self.accuracy, block[:place], endings), halves))
@@ -89,7 +90,7 @@ def likely_learners(model: str | Model, data: Trials, parameters: dict[str, Any]
     """Rows for the engine, drawn from the posterior of one run."""
     objective = each_run(model, data, parameters, seed)
     jobs = [Sampling(objective, np.zeros(1), DRAWS, MOVES, stream, LAST_MOVES) for stream in range(2)]
-    with work.side_by_side(len(jobs)) as each_of:
+    with work.side_by_side(len(jobs)) as each_of, work.progress("Modelling the learner"):
         points = np.concatenate(each_of(sample, jobs), axis=1)[0]
     return objective.space.learner, objective.space.rows(
         points[:: DRAWS // LEARNERS] if objective.space.size else points[:1]
