@@ -34,6 +34,7 @@ def _cells(column: pd.Series, specification: str | None) -> list[str]:
 def table_markup(
     frame: pd.DataFrame,
     *,
+    title: str = "Table",
     most: int = 200,
     as_written: bool = False,
     formats: Mapping[str, str] | None = None,
@@ -52,4 +53,4 @@ def table_markup(
     ]
     table = f"<table><thead><tr>{''.join(head)}</tr></thead><tbody>{'</tr>'.join(rows[:most])}</tbody></table>"
     more = paragraph(f"The first {most:,} of {len(frame):,} rows.", "note") if len(frame) > most else ""
-    return f'<div class="table" tabindex="0">{table}</div>{more}'
+    return f'<div class="table" tabindex="0" role="group" aria-label="{escape(title)}">{table}</div>{more}'

@@ -33,7 +33,7 @@ class Table(pn.viewable.Viewer):
         """`saved` is what the buttons save, if that is more than what is shown."""
         self.layout.visible, self._saved = frame is not None, (title, frame if saved is None else saved)
         if frame is not None:
-            table = table_markup(frame, most=most, as_written=self._as_written)
+            table = table_markup(frame, title=title, most=most, as_written=self._as_written)
             self._table.object = f'<h2 class="caption">{escape(title)}</h2>{table}{paragraph(note, "note")}'
 
     def _offer(self, ending: str) -> tuple[str, Callable[[], bytes]]:

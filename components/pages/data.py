@@ -134,9 +134,8 @@ class DataPage(Page):
         self._preview.show("The trials", data.labelled() if data else None, most=8)
         first = max(parts[:20], key=lambda part: len(part.table))
         self._raw.object = "<h2>As it was saved</h2>" + paragraph(first.name, "note")
-        self._raw.object += table_markup(
-            first.table.iloc[:, :60].head(8).astype(object).map(text_of, na_action="ignore"), as_written=True
-        )
+        cells = first.table.iloc[:, :60].head(8).astype(object).map(text_of, na_action="ignore")
+        self._raw.object += table_markup(cells, title="As it was saved", as_written=True)
         self._use.disabled = not data
         self._found.visible = self._files.visible = True
         self._save.visible = bool(data)

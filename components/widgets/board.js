@@ -6,10 +6,17 @@ const STORIES = {
   squares: ([a, b]) => `You will see a row of black and white squares. A hidden rule makes each row ${a} or ${b}.`,
 };
 
+// A change of settings deals a new game, which must not take the focus from the setting.
+function editing() {
+  let element = document.activeElement;
+  while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element.matches("select, input");
+}
+
 export function render({ model, el }) {
   el.innerHTML = `<section class="board" tabindex="-1">
     <div class="intro" hidden><h2>Can you learn it?</h2><p></p><p></p><p></p><button class="go">Start</button></div>
-    <div class="game" hidden><div class="count"><span></span><progress></progress></div><div class="cues"></div>
+    <div class="game" hidden><div class="count"><span></span><progress aria-hidden="true"></progress></div><div class="cues" aria-live="polite"></div>
       <div class="verdict" aria-live="polite"></div>
       <div class="choices"><button><b></b><kbd>F or ←</kbd></button><button><b></b><kbd>J or →</kbd></button></div>
       <div class="stated"><label><span></span><input type="range" step="5" value="50"></label><button class="go">Answer</button></div></div>
@@ -98,7 +105,7 @@ export function render({ model, el }) {
       explain();
       const waiting = unsent(), begun = reply.begun || waiting?.trial === 1;
       [intro.hidden, game.hidden] = [begun, !begun];
-      (begun ? board : intro.lastChild).focus({ preventScroll: true });
+      if (begun || !editing()) (begun ? board : intro.lastChild).focus({ preventScroll: true });
       if (!begun && !reply.over) return;
       if (waiting?.trial === reply.trial && !reply.over) return advance(), answer(waiting.response);
     }
@@ -114,6 +121,7 @@ export function render({ model, el }) {
   cues.onclick = () => pause !== null && advance();
   board.onkeydown = (event) => {
     if (game.hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === " " && event.target.matches("button") && asking !== null) return; // presses that button
     const side = { f: 0, arrowleft: 0, j: 1, arrowright: 1 }[event.key.toLowerCase()];
     if (event.key === " ") cues.onclick();
     else if (setup.stated && event.key === "Enter") event.repeat || stated.lastChild.onclick();

@@ -8,6 +8,8 @@ from typing import Any
 
 import panel as pn
 
+from cuelab.components.widgets.disclosure import Disclosure
+
 
 @cache
 def asset(name: str) -> str:
@@ -73,15 +75,14 @@ def button(label: str, on_click: Callable[[], Any], primary: bool = False, **par
 
 def fold(title: str, build: Callable[[], Iterable[Any]]) -> pn.Column:
     """A heading that opens onto controls, which are laid out when it is first opened."""
-    body = box(visible=False)
+    heading, body = Disclosure(title=title), box(visible=False)
 
-    def toggle() -> None:
-        opening = not body.visible
-        if opening and not body.objects:
+    def follow() -> None:
+        if heading.value and not body.objects:
             body.objects = list(build())
-        body.visible, heading.label = opening, f"{'▾' if opening else '▸'} {title}"
+        body.visible = heading.value
 
-    heading = button(f"▸ {title}", toggle, css_classes=["fold"], sizing_mode="stretch_width")
+    on_change([heading], follow)
     return box(heading, body)
 
 

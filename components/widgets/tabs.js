@@ -1,5 +1,5 @@
 export function render({ model }) {
-  const nav = document.createElement("nav");
+  const nav = Object.assign(document.createElement("nav"), { ariaLabel: "Pages" });
   for (const name of model.options) {
     const button = nav.appendChild(document.createElement("button"));
     button.textContent = name;

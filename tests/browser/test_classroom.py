@@ -27,7 +27,7 @@ def test_a_whole_taught_game_by_keyboard(visit, tmp_path):
     player.sees(re.compile(r"Most like .*: \d+% sure"))
     player.sees("Published")
     assert len(player.settle()) == 4
-    player.press("▸ Your trials, to see or download")
+    player.press("Your trials, to see or download")
     with player.page.expect_download() as download:
         player.press("Save the table as CSV")
     trials = pd.read_csv(download.value.path())

@@ -110,14 +110,14 @@ def test_markup_in_names_stays_text_on_every_page(visit):
     )
     visitor.sees(f"Cues: {MARKUP}, f2, f3")
     fit_quickly(visitor)
-    visitor.press("▸ Each person's parameters")
-    visitor.press("▸ Show the code")
+    visitor.press("Each person's parameters")
+    visitor.press("Show the code")
     visitor.sees(f"{MARKUP}1")
     for name in visitor.page.locator("nav button").all_inner_texts():
         visitor.open(name)
         if name == "Compare":
             visitor.changes(lambda: visitor.press("Run"))
-            visitor.press("▸ People")
+            visitor.press("People")
         for plot in visitor.page.locator(".bk-Plot").filter(visible=True).all():
             with suppress(Error):  # a result that arrives late replaces its plots
                 plot.scroll_into_view_if_needed(timeout=2000)

@@ -32,7 +32,7 @@ def test_every_other_parameter_is_one_fold_away_and_live(visit):
     visitor = visit()
     everything = f"Show all {len(cuelab.models.names())}"
     assert visitor.changes(lambda: visitor.press(everything)) == {DIAGNOSIS, RULE, PEOPLE}
-    visitor.press("▸ Equations and other parameters")
+    visitor.press("Equations and other parameters")
     visitor.sees("p = R_1 / (R_1 + R_0)")
     others = visitor.page.get_by_role("slider").all()[4:]
     assert len(others) >= 14
@@ -45,7 +45,7 @@ def test_every_other_parameter_is_one_fold_away_and_live(visit):
 
 def test_task_controls(visit):
     visitor = visit()
-    visitor.press("▸ Diagnosis task and seed")
+    visitor.press("Diagnosis task and seed")
     for action, plots in [
         (lambda: visitor.choose("Symptom table", "Estes et al."), {DIAGNOSIS}),
         (lambda: visitor.type("P(symptom) given romella", "0.9 0.8 0.1 0.1"), {DIAGNOSIS}),
