@@ -7,7 +7,12 @@ from itertools import repeat
 import numpy as np
 import pandas as pd
 
+from cuelab.modelcore import models
+from cuelab.modelcore.analysis.agreement import BASELINES
+
 WORDS = {"aic": "AIC", "bic": "BIC", "rmsd": "RMSD", "se": "SE", "holm": "(Holm)"}
+MODEL_COLUMNS = ("model", "best")
+FITS_A_PHONE, MOST_STACKED = 5, 30  # columns; and the rows of a wider table that a phone may show as a block each
 
 
 def paragraph(text: str, kind: str = "") -> str:
@@ -40,12 +45,18 @@ def table_markup(
     formats: Mapping[str, str] | None = None,
     marked: Iterable[bool] | None = None,
 ) -> str:
-    """`as_written` leaves the columns' names alone. `formats` are by column, as ".1f". `marked` rows are tinted."""
+    """`as_written` leaves the names of columns and models alone. `formats` are by column, as ".1f". `marked` rows
+    are tinted. `title` names the table to a screen reader."""
     formats, head, columns = formats or {}, [], []
+    titles = {name: models.get(name).title for name in models.names()} | BASELINES
+    stacks = frame.shape[1] > FITS_A_PHONE and len(frame) <= MOST_STACKED
     for name, column in frame.head(most).items():
         kind = ' class="number"' if name in formats or column.dtype.kind in "fi" else ""
-        head.append(f'<th scope="col"{kind}>{escape(str(name) if as_written else heading_of(str(name)))}</th>')
-        columns.append([f"<td{kind}>{cell}</td>" for cell in _cells(column, formats.get(name))])
+        label = escape(str(name) if as_written else titles.get(name) or heading_of(str(name)))
+        named = column.map(lambda each: titles.get(each, each)) if name in MODEL_COLUMNS and not as_written else column
+        head.append(f'<th scope="col"{kind}>{label}</th>')
+        start = f'<td{kind} data-label="{label}">' if stacks else f"<td{kind}>"
+        columns.append([f"{start}{cell}</td>" for cell in _cells(named, formats.get(name))])
     tints = repeat(False) if marked is None else marked
     rows = [
         ("<tr class=marked>" if tint else "<tr>") + "".join(cells)

@@ -27,7 +27,7 @@ def test_comparing_finds_the_model_that_gave_the_answers(visit):
     visitor.press("Mixture")
     visitor.changes(lambda: visitor.press("Try it on simulated learners"))
     expect(visitor.rows()).to_have_count(5 + 4)
-    expect(visitor.rows().first).to_contain_text("alcove")
+    expect(visitor.rows().first).to_contain_text("ALCOVE")
     visitor.open("Fit")
     expect(visitor.rows()).to_have_count(5)  # the comparison's fits serve the other pages
     visitor.open("Compare")
