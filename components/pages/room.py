@@ -34,6 +34,8 @@ ABOUT = (
 )
 ONLY_HERE = "This address works only on this computer. To let a class in, start cuelab with: cuelab serve --share"
 KEEP_IT = "Keep it from the class: it opens and deletes this room."
+NEW = "<h2>A new room</h2>"
+REPLACES = "This browser remembers only the latest room. To come back to this one, keep your teacher's link."
 EVERY = 2000  # milliseconds
 
 
@@ -67,7 +69,10 @@ class RoomPage(Page):
         self._setup, self._worker = GameControls(), Runner(status, cancellable=True)
         self._pooled: Pooled | None = None
         self._invitation, self._progress, self._results = html(), html(), box()
-        self._closing, self._deleting = button("Close the room", self._close), button("Delete the room", self._delete)
+        self._closing = button("Close the room", self._close, visible=False)
+        self._deleting = button("Delete the room", lambda: self._ask(not self._confirm.visible), visible=False)
+        # A button of its own, so that a double click deletes nothing
+        self._confirm = button("Delete every answer for good", self._delete, visible=False)
         export = Download(self._export, [("Export as CSV", "csv"), ("as Excel", "xlsx")])
         self._with_answers = box(
             button("Compare the models", self._compare, primary=True),
@@ -75,14 +80,15 @@ class RoomPage(Page):
             button("Open on the other pages", self._open_elsewhere),
             export,
         )
-        self._room = box(self._invitation, self._with_answers, row(self._closing, self._deleting), visible=False)
-        self._opening = box(
-            html("<h2>A new room</h2>"), *self._setup.widgets, button("Open a room", self._open, primary=True)
-        )
+        self._room = box(self._invitation, self._with_answers, visible=False)
+        self._progress.css_classes = ["long"]
+        state = card(row(self._progress, self._closing, self._deleting), self._confirm)
+        self._new = html(NEW)
+        self._opening = box(self._new, *self._setup.widgets, button("Open a room", self._open, primary=True))
         self.plots = {"curve": Plot(height=440), "shares": Plot(height=440)}
         self.sidebar, self.body = (
             [self._room, self._opening],
-            [card(self._progress), grid(*self.plots.values()), self._results],
+            [state, grid(*self.plots.values()), self._results],
         )
         self._timer: Any = None
         address.param.watch(lambda *events: self.refresh(), ["key", "base"])
@@ -118,10 +124,11 @@ class RoomPage(Page):
 
     def show(self, pooled: Any) -> None:
         last, self._pooled = self._pooled, pooled if isinstance(pooled, Pooled) else None
-        self._room.visible = bool(self._pooled)
+        self._room.visible = self._closing.visible = self._deleting.visible = bool(self._pooled)
         self._watch(bool(self._pooled))
         if not self._pooled or not last or last.key != pooled.key:
-            self._results.objects, self._deleting.label = [], "Delete the room"
+            self._results.objects, self._new.object = [], NEW + paragraph(REPLACES * bool(self._pooled), "note")
+            self._ask(False)
         if not self._pooled:
             self._progress.object = (
                 f"<h2>A class as its own experiment</h2>{paragraph(ABOUT)}{paragraph(pooled, 'notice bad')}"
@@ -183,8 +190,9 @@ class RoomPage(Page):
                 lambda: rooms().set_closed(pooled.key, not pooled.room.closed), lambda _: self.refresh()
             )
 
+    def _ask(self, asking: bool) -> None:
+        self._confirm.visible, self._deleting.label = asking, "Keep the room" if asking else "Delete the room"
+
     def _delete(self) -> None:
-        if self._deleting.label == "Delete the room":
-            self._deleting.label = "Delete every answer for good"
-        elif pooled := self._pooled:
+        if self._confirm.visible and (pooled := self._pooled):
             self._worker.submit(lambda: rooms().delete(pooled.key), lambda _: self._address.param.update(key=""))
