@@ -18,8 +18,7 @@ LESSONS = {
         {"page": "Simulate", "models": "bayes,cmp"},
         "Open “Equations and other parameters”, and raise Sharpness to 10. Watch the diagnosis curves.",
         "Answering in proportion to belief gives 72% here. Always giving the likelier answer gives 80%. Sharpness "
-        "moves "
-        "a learner from the one toward the other, with no change in what it believes.",
+        "moves a learner from the one toward the other, with no change in what it believes.",
     ),
     "neglect": Lesson(
         "Base-rate neglect",
@@ -44,7 +43,7 @@ LESSONS = {
         "The two-bit rule asks whether two squares match. Can a weight for each square learn that?",
         {"page": "Simulate", "models": "cmp,exemplar,mixture", "learning_rate": "2"},
         "Try every Learning rate, and watch CMP on the two-bit rule. Then choose the one-bit rule as the second task.",
-        "No. Each square alone says nothing about the label, so CMP never beats chance at any rate. Models that hold "
+        "No. Each square alone says nothing about the outcome, so CMP never beats chance at any rate. Models that hold "
         "whole patterns, or products of squares, learn it. CMP learns the one-bit rule with ease.",
     ),
     "step": Lesson(
@@ -53,15 +52,14 @@ LESSONS = {
         {"page": "Simulate", "models": "mixture", "ratio": "0.002"},
         "Raise η/β slowly from 0.002 to 0.5, and watch the two-bit rule.",
         "Tiny steps hardly move the weights. Large ones throw away all earlier trials at each error, and leave the "
-        "model "
-        "near chance. It learns best between 0.04 and 0.15.",
+        "model near chance. It learns best between 0.04 and 0.15.",
     ),
     "prediction": Lesson(
         "A good fit is not a good prediction",
         "These simulated learners are CMP networks. Will CMP fit their answers best?",
         {"page": "Fit", "models": "cmp,mixture", "data": "short"},
         "Press Fit, and read the log likelihoods. Then open Compare, and press Run.",
-        "No. With 30 free values against one, the mixture fits far better, by fitting chance. Asked to predict each "
-        "answer from the ones before, it loses to CMP.",
+        "No. With 30 free parameters against one, the mixture fits far better, by fitting chance. Asked to predict "
+        "each answer from the ones before, it loses to CMP.",
     ),
 }

@@ -85,10 +85,11 @@ class Portrait:
                 "Your trials, to see or download", lambda: [Table("Your trials", data.labelled(), as_written=True)]
             )
             onward = button("Open them on the other pages", lambda: self._explore(data))
-            self.layout.objects = [
-                card(heading, onward, trials),
-                grid(*(Plot(chart, height=max(280, 50 + 16 * len(chart.y.ticks or ()))) for chart in charts)),
+            plots = [
+                Plot(chart, height=max(280, 50 + 16 * len(chart.y.ticks or ())), wide=i == len(charts) and i % 2 == 1)
+                for i, chart in enumerate(charts, 1)
             ]
+            self.layout.objects = [card(heading, trials, onward), grid(*plots)]
             self.layout.visible = True
 
         self._runner.submit(lambda: _charts(data, game.kind), show, "Modelling your answers", interrupt=True)

@@ -78,8 +78,8 @@ class ComparePage(Page):
         for part, need in ((self._data, "data"), (self._plan, "plan"), (self._picker, "models")):
             part.visible = need in analysis.needs
         self._run.disabled = self._example.visible = no_answers
-        notice = "A published curve has no single answers. Pick a data set." if no_answers else "Press Run."
-        self._notice.param.update(object=paragraph(f"{analysis.about} {notice}", "notice"), visible=not shown)
+        notice = "A published curve has no single answers. Pick a data set." if no_answers else "Press Run to start."
+        self._notice.param.update(object=paragraph(notice, "notice"), visible=not shown)
         return lambda: shown
 
     def show(self, shown: Any) -> None:

@@ -75,7 +75,8 @@ class FitPage(StudyPage):
         self.plots["overlay"].chart, summary, frames, own = result
         runs = max(map(len, frames.values()), default=0)
         note = f"Medians of {runs:,} runs, with the middle half in brackets. " * (runs > 1)
-        note += "A model with more free values fits better whether or not it predicts better."
+        note += "Each person's parameters show why a run is flagged. " * (runs > 1 and "Notes" in summary)
+        note += "More free parameters can fit better and yet predict worse: Compare tests that."
         everything = pd.concat(frames.values()) if frames else None
         self._summary.show("Fitted parameters", summary if frames else None, note, saved=everything)
         self._rows.show("Each run", own)
@@ -108,7 +109,7 @@ def _row(selection: Selection, fit: Fit, best: Fit) -> dict[str, str]:
     return {
         "Model": fit.model.title,
         "Parameters": ",  ".join(values) or "none",
-        "Free": str(fit.objective.space.degrees_of_freedom),
+        "Free parameters": str(fit.objective.space.degrees_of_freedom),
         "Log likelihood": ""
         if np.isnan(fit.scores["log_likelihood"]).all()
         else f"{likelihood:,.1f}" + (f" ({likelihood - at_best:+,.1f})" if fit.moved else ""),

@@ -36,7 +36,7 @@ class InformationPage(StudyPage):
         fit, selection, window = self.tuner.fits().get(self.tuner.model.value), self.study.selection, self.window.value
         notice = "" if fit else "Press Fit to see the fitted model beside these answers."
         if selection.trials is None:
-            notice = "A published curve has no single answers, so only the model is shown. Pick a data set for people."
+            notice = "A published curve has no single answers, so only the model is shown. Pick a data set."
         self._notice.param.update(object=paragraph(notice, "notice"), visible=bool(notice))
         return lambda: self._charts(selection, fit, window)
 
@@ -53,7 +53,7 @@ class InformationPage(StudyPage):
         if selection.trials is not None:
             if not self._observed or self._observed[0] is not selection or self._observed[1].window != window:
                 self._observed = selection, traces(selection.trials, window)  # kept, with its shuffles
-            found["observed"] = selection.title, self._observed[1]
+            found["observed"] = f"Answers in {selection.title}", self._observed[1]
         if fit:
             state = "moved from its fit" if fit.moved else "fitted"
             found["model"] = f"{fit.model.title}, {state}", traces(fit.data, window, chances=fit.predict())

@@ -40,7 +40,7 @@ def _account(task: Task, now: pd.Series) -> str:
     stages = {
         "1. Cues x": chips or "none",
         "2. Prediction": f"<b>{chance:.2f}</b> for {one}, and it answers {escape(task.labels[int(now['response'])])}",
-        "3. Feedback d": f"<b>{outcome}</b>, {escape(task.labels[outcome])}",
+        "3. Feedback d": f"<b>{outcome}</b> (it was {escape(task.labels[outcome])})",
         "4. Error": f"<b>{outcome - chance:+.2f}</b>",
     }
     cells = "".join(f"<div><h3>{name}</h3><p>{text}</p></div>" for name, text in stages.items())
@@ -59,7 +59,8 @@ class StepPage(Page):
         self._play, self._account, self._equations = button("Play", self._toggle), html(), html()
         moves = button("Back", lambda: self._move(-1)), button("Next trial", lambda: self._move(1), primary=True)
         self.plots = {"weights": Plot(height=330), "predictions": Plot(height=170)}
-        top = card(row(self.model, self.task, self.trial, *moves, self._play), self._account)
+        buttons = box(*moves, self._play, kind="row button")  # which stay together when the row wraps
+        top = card(row(self.model, self.task, self.trial, buttons), self._account)
         self.sidebar, self.body = (
             bench.sidebar,
             [top, grid(self.plots["weights"], box(card(self._equations), self.plots["predictions"]))],
