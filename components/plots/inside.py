@@ -42,7 +42,7 @@ def neglect_chart(tables: Mapping[str, pd.DataFrame], label: str = "1") -> Chart
     truth = next(iter(tables.values()))
     at, symptoms = np.arange(len(truth)), list(truth["symptom"])
     marks: list[Any] = []
-    for name, column, dash in (("unknown", "others_unknown", "solid"), ("absent", "others_absent", "dotted")):
+    for name, column, dash in (("unknown", "others_unknown", "solid"), ("absent", "others_absent", "dashed")):
         for place, value in zip(at, truth[column], strict=True):
             marks.append(Line(f"True, others {name}", [place - 0.42, place + 0.42], [value] * 2, INK, dash, 1.6))
     offsets = (np.arange(len(tables)) - (len(tables) - 1) / 2) * min(0.12, 0.76 / len(tables))
