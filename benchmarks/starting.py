@@ -11,11 +11,16 @@ import cuelab
 from benchmarks.serving import served
 from benchmarks.timing import seconds
 
-DRAWN = """() => window.Bokeh?.index && [...Bokeh.index.all_views()].some((view) => view.model.renderers?.some?.(
-  (each) => (each.data_source.data.xs ?? each.data_source.data.x)?.length) && view.has_finished())"""
-MANY = """import cuelab, resource
-cuelab.fit("alcove", cuelab.simulate("alcove", cuelab.tasks.diagnosis(), 10_000)).to_frame()
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)"""
+DRAWN = """() => {
+  const plots = [...(window.Bokeh?.index?.all_views() ?? [])].filter((view) => view.frame && view.model.renderers);
+  const filled = (each) => (each.data_source.data.xs ?? each.data_source.data.x)?.length;
+  return plots.length && plots.every((view) => view.model.renderers.some(filled) && view.has_finished());
+}"""
+MANY = """import cuelab
+from benchmarks.timing import peak_memory
+with peak_memory(found := {}):
+    cuelab.fit("alcove", cuelab.simulate("alcove", cuelab.tasks.diagnosis().sequence(10_000))).to_frame()
+print(found["peak_mb"])"""
 
 
 def python(*arguments):

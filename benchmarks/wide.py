@@ -9,7 +9,6 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -18,6 +17,7 @@ from tqdm import tqdm
 
 import cuelab
 from benchmarks.serving import served
+from benchmarks.timing import peak_memory
 from cuelab.modelcore import work
 from tests.browsing import Visitor
 
@@ -55,30 +55,12 @@ def trials_for(people, trials, cues):
     return cuelab.simulate("cmp", task.sequence(people))
 
 
-@contextmanager
-def peak_memory(process, row):
-    """Puts in `row` the most that the process holds while the block lasts."""
-    done, sizes = threading.Event(), [process.memory_info().rss]
-
-    def watch():
-        with suppress(psutil.Error):
-            while not done.wait(0.01):
-                sizes.append(process.memory_info().rss)
-
-    threading.Thread(target=watch).start()
-    try:
-        yield
-    finally:
-        done.set()
-        row["peak_mb"] = max(sizes) / 1e6
-
-
 def measure(job, process=None):
     row, stop, reports = {}, threading.Event(), [(0, 0.0)]
     alarm, start = threading.Timer(LIMIT, stop.set), time.perf_counter()
     alarm.start()
     watched = work.watching(stop=stop, report=lambda _, share: reports.append((share, time.perf_counter() - start)))
-    with peak_memory(process or psutil.Process(), row), watched:
+    with peak_memory(row, process), watched:
         try:
             job()
             row["seconds"] = f"{time.perf_counter() - start:.3g}"

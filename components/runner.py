@@ -46,9 +46,9 @@ class Runner:
         self._reported = 0.0
         self._on_page: Callable[[Callable[[], None]], Any] = lambda callback: callback()
         self._document = pn.state.curdoc if pn.state.curdoc and pn.state.curdoc.session_context else None
-        self._context: Any = self._document and self._document.session_context
+        self._context: Any = getattr(self._document, "session_context", None)
         if self._document:
-            _visitors.add(self._context.id)
+            _visitors.add(self._document.session_context.id)
             self._document.on_session_destroyed(self._left)
         # Until the browser has the page, a callback can be lost, or its changes applied out of order.
         self._opening = threading.Lock()

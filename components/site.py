@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import panel as pn
+from bokeh.settings import settings
 
 from cuelab.components.classroom.student import student_page
 from cuelab.components.dashboard import Dashboard
@@ -18,6 +19,7 @@ NOT_OURS = ("bokeh-", "utm_", "fbclid", "gclid")  # what Bokeh, mail and social 
 @cache
 def _prepare_server() -> None:
     deliver_every_update()
+    settings.perform_document_validation.set_value(False)  # a tenth of the time that a page takes to build
     # Each time that the server writes to a visitor, it may wait this long for a computing thread. The default is 5 ms.
     sys.setswitchinterval(0.0003)
     # A full collection stops everyone. Keep the libraries' objects out of it, and start one less often.

@@ -14,7 +14,7 @@ from cuelab.components.palette import HEAT, INK, MUTED
 from cuelab.components.plots.chart import Axis, Chart, Heat, Label, Line, Points
 
 Columns = dict[str, list[Any]]
-FONT = {"text_font": "system-ui, sans-serif", "text_font_size": "12px"}
+FONT = {"text_font": "system-ui, sans-serif", "text_font_size": "0.75rem"}
 
 
 def _prefixed(prefix: str, **style: Any) -> dict[str, Any]:
@@ -99,7 +99,7 @@ LAYERS: dict[str, tuple[Callable[[Chart], Columns], Any, dict[str, Any]]] = {
     "lines": (_lines, bk.MultiLine, {"line_join": "round"}),
     "whiskers": (_whiskers, bk.Segment, {"line_width": 1.2, "line_alpha": 0.7}),
     "points": (_points, bk.Scatter, {"line_color": "white", "line_width": 0.6}),
-    "labels": (_labels, bk.Text, {"text_font": {"value": FONT["text_font"]}, "text_font_size": "11px"}),
+    "labels": (_labels, bk.Text, {"text_font": {"value": FONT["text_font"]}, "text_font_size": "0.6875rem"}),
 }
 HOVER_AT = {"heat": ("$x", "$y"), "lines": ("$snap_x", "$snap_y"), "points": ("@x", "@y")}
 NUMBER = "return String(Number((format == 'log' ? 10 ** value : value).toPrecision(3)))"
@@ -131,7 +131,7 @@ class Drawing:
                 major_tick_in=0,
                 minor_tick_line_color=None,
                 major_label_policy=bk.AllLabels() if dimension else bk.NoOverlap(min_distance=4),
-                **_prefixed("major_label", text_color=MUTED, text_font_size="11px"),
+                **_prefixed("major_label", text_color=MUTED, text_font_size="0.6875rem"),
                 **_prefixed("axis_label", text_color=INK, text_font_style="normal"),
             )
             self.figure.add_layout(axis, side)
