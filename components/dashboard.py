@@ -109,6 +109,7 @@ class Dashboard(pn.viewable.Viewer):
             if self._side.objects != page.sidebar:
                 self._side.objects = page.sidebar
             self._side.visible = bool(page.sidebar)
+            self._side.css_classes = ["side"] + ["sliders"] * any(isinstance(each, Slider) for each in page.sidebar)
             self._body.css_classes = ["body"] if page.sidebar else ["body", "single"]
             self._main.objects = [self._banner.card, *page.body, self._exports.card]
 

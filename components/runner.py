@@ -17,7 +17,7 @@ from cuelab.components.turns import turn
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import work
 
-PATIENCE = 0.12  # seconds before progress is sent, so that it shows within a fifth of one
+PATIENCE = 0.3  # seconds before a job is named, with its progress
 FIRST_WAIT = 0.05  # a job this quick is part of the page as first sent, which spares the browser a second drawing
 CROWD = 3  # with more visitors than this, a job leaves one core to the others
 
@@ -119,6 +119,7 @@ class Runner:
             return
         request = self._running = self._waiting
         self._waiting, self._reported = None, time.monotonic()
+        self._status.set_busy(self, True)
         if not self._document and not pn.state.curdoc and not _after_a_job.get():
             self._on_page = lambda callback: callback()
             self._run(request)()
@@ -176,3 +177,4 @@ class Runner:
                 request.failed()
         finally:
             self._start()
+            self._status.set_busy(self, self.busy)

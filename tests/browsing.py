@@ -37,7 +37,8 @@ class Visitor:
 
         def still():
             self.page.wait_for_timeout(80)
-            seen.append(None if self.page.get_by_role("status").first.is_visible() else self.drawn())
+            busy = self.page.locator(".working, .waiting").filter(visible=True).count()
+            seen.append(None if busy else self.drawn())
             return len(seen) >= 5 and seen[-1] is not None and all(each == seen[-1] for each in seen[-5:])
 
         self.until(still, "the page to settle")

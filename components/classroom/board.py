@@ -9,8 +9,7 @@ import param
 
 from cuelab.components.classroom.game import Game, RoomGame
 from cuelab.components.runner import Runner
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 from cuelab.components.widgets.status import Status
 
 

@@ -28,7 +28,7 @@ class PlayPage(Page):
         self._why = html(paragraph("Teaching needs a rule, and choices for answers.", "note"))
         self._table, self.sidebar, self.plots = card(), [], {}
         settings = card(row(*self._setup.widgets, self.teaching, button("New game", self._deal)), self._why)
-        self.body = [self._table, self._portrait.layout, settings]
+        self.body = [self._table, settings, self._portrait.layout]
         self.controls = view.remembered(game=self._setup.task, answers=self._setup.answers, teaching=self.teaching)
         self._game: Game | None = None
         on_change([*self._setup.widgets, self.teaching], self._changed)

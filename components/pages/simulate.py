@@ -55,7 +55,7 @@ class SimulatePage(Page):
     def __init__(self, status: Status, bench: Bench) -> None:
         super().__init__(status)
         self._bench, self._fitter, self._fitted = bench, Runner(status), ("", [""])
-        self.traced = select("", {}, css_classes=["compact"])
+        self.traced = select("Model to trace", {}, css_classes=["compact"])
         offer_models(self.traced, bench.picker.chosen)
         on_change([self.traced], self.refresh)
         self.controls = view.remembered(traced=self.traced)

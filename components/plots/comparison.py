@@ -25,9 +25,7 @@ def ranking_chart(comparison: Comparison) -> Chart:
     error = table["gap_se"].fillna(0)
     # A model far worse than guessing would squash the differences that matter.
     limit = 1.5 * max(table["gap"][table["model"].isin(BASELINES)].max(), table["gap"].median(), 0.01)
-    x = Axis(
-        "Log loss per answer, above the best model's", (min((table["gap"] - error).min(), 0) - 0.04 * limit, limit)
-    )
+    x = Axis("Log loss above the best", (min((table["gap"] - error).min(), 0) - 0.04 * limit, limit))
     marks: list[Any] = [Line("The best model", [0, 0], [-1, len(table)], MUTED, "dotted", 1, key="")]
     for row, (label, gap, se) in enumerate(zip(table["model"], table["gap"], error, strict=True)):
         model = comparison.models.get(label)
@@ -61,7 +59,7 @@ def frequency_chart(comparison: Comparison) -> Chart:
     table = comparison.to_frame().set_index("model").head(len(comparison.models))
     y, bars = _bars(comparison, table["frequency"])
     sure = Points(
-        "Chance that it is the most common", table["protected_exceedance"], range(len(table)), INK, "diamond", 9
+        "Probability that it is the most common", table["protected_exceedance"], range(len(table)), INK, "diamond", 9
     )
     note = "Bars: each model's estimated share of people. Diamonds: protected exceedance probabilities."
     return Chart(

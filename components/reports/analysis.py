@@ -1,4 +1,4 @@
-"""The report of an analysis: its results, and a paragraph of methods written from what they record."""
+"""The report of an analysis: its results, and methods written from what they record."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,7 +31,7 @@ def _fit_method(fit: Fit) -> str:
     target = "the learning curve" if fit.objective.curve else GROUPS[fit.scope.by]
     first, last = settings["trials"] or (None, None)
     parts = [
-        f"{_cited(fit.model)} was fitted to {target} by {how}",
+        f"{fit.model.title} was fitted to {target} by {how}",
         f"on trials {first or 1} to {last or 'the last'}" * bool(settings["trials"]),
         {None: "", True: "on trials with feedback", False: "on trials without feedback"}[settings["feedback"]],
         "with learning carried over between sessions" * settings["carry_over"],
@@ -42,28 +42,36 @@ def _fit_method(fit: Fit) -> str:
     return ", ".join(filter(None, parts)) + "."
 
 
-def _cited(model: Model) -> str:
-    return f"{model.title} [{model.source}]" if model.source else model.title
+def _sources(models: Sequence[Model]) -> str:
+    titles: dict[str, list[str]] = {}
+    for model in dict.fromkeys(models):
+        titles.setdefault(model.source, []).append(model.title)
+    cited = [", ".join(own) + f" [{source}]" * bool(source) for source, own in titles.items()]
+    return f"Models: {'; '.join(cited)}." if cited else ""
 
 
-def methods(results: Sequence[Record]) -> str:
+def methods(results: Sequence[Record]) -> list[str]:
+    """Paragraphs on the data, the models, each fit and each comparison."""
     comparisons = [result for result in results if isinstance(result, Comparison)]
     fits = [getattr(result, "fit", result) for result in results]
     fits += [fit for comparison in comparisons for fit in comparison.fits.values()]
     data = [getattr(each, "data", each) for each in (*results, *fits)]
     seeds = sorted({result.seed for result in results})
-    sentences = [
+    models = [fit.model for fit in fits if isinstance(fit, Fit)]
+    models += [model for comparison in comparisons for model in comparison.models.values()]
+    paragraphs = [
         *(f"The data were {each.title}. {each.credit}".strip() for each in data if isinstance(each, Trials)),
+        _sources(models),
         *(_fit_method(fit) for fit in fits if isinstance(fit, Fit)),
         *(
-            f"{', '.join(map(_cited, each.models.values()))} were ranked by the log loss of their forecasts. "
-            f"{each.note} Model frequencies and protected exceedance probabilities follow Stephan et al. (2009) "
-            "and Rigoux et al. (2014)."
+            f"{', '.join(model.title for model in each.models.values())} were ranked by the log loss of their "
+            f"forecasts. {each.note} Model frequencies and protected exceedance probabilities follow Stephan et al. "
+            "(2009) and Rigoux et al. (2014)."
             for each in comparisons
         ),
         f"All analyses used cuelab {__version__}, with seed {', '.join(map(str, seeds))}.",
     ]
-    return " ".join(dict.fromkeys(sentences))
+    return list(dict.fromkeys(filter(None, paragraphs)))
 
 
 def report_html(results: Sequence[Record], title: str = "cuelab analysis") -> str:
@@ -71,7 +79,8 @@ def report_html(results: Sequence[Record], title: str = "cuelab analysis") -> st
         raise TypeError("A report takes one or more results, such as trials, fits or a comparison.")
     document = Document(title)
     document.section("Methods")
-    document.paragraph(methods(results))
+    for paragraph in methods(results):
+        document.paragraph(paragraph)
     document.section("Results")
     work.in_turn(document.result, results, "Writing the report")
     document.section("Sources")
@@ -80,7 +89,7 @@ def report_html(results: Sequence[Record], title: str = "cuelab analysis") -> st
 
 
 def report(path: str | Path, *results: Record, title: str = "cuelab analysis") -> None:
-    """Write the results' plots and tables, and a paragraph of methods, as one self-contained HTML file."""
+    """Write the results' plots and tables, and their methods, as one self-contained HTML file."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"A report is an HTML page, so it cannot be {path}. End the name in .html.")
     write_atomically(Path(path), report_html(results, title).encode())

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import param
 
 from cuelab.components.palette import look
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 from cuelab.modelcore import models
 
 

@@ -1,9 +1,16 @@
 """The base of cuelab's own small controls. Their scripts set text with `textContent`, so users' text stays text."""
 
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from panel.custom import JSComponent
 from panel.io.state import set_curdoc
+
+
+@cache
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 class Component(JSComponent):

@@ -8,8 +8,7 @@ from typing import Any
 
 import param
 
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 
 # Given the ending that was asked for: a name for the file, and the work of making it, which is done on a thread
 Offer = Callable[[str], tuple[str, Callable[[], bytes]]]

@@ -6,8 +6,7 @@ from typing import Any
 
 import param
 
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 from cuelab.datasets.reader.limits import Budget
 from cuelab.datasets.reader.sources import Upload
 

@@ -1,19 +1,13 @@
 """The boxes, text and plain controls that pages are made of, in one style."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import panel as pn
 
+from cuelab.components.widgets.component import asset
 from cuelab.components.widgets.disclosure import Disclosure
-
-
-@cache
-def asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def box(*objects: Any, kind: str = "stack", **params: Any) -> pn.Column:

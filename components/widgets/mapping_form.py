@@ -2,8 +2,7 @@
 
 import param
 
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 
 
 class MappingForm(Component):

@@ -6,8 +6,7 @@ from typing import Any
 import param
 
 from cuelab.components.palette import look
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 from cuelab.modelcore.contract import Model
 from cuelab.modelcore.parameters import Parameter
 

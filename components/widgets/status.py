@@ -5,8 +5,7 @@ from typing import Any
 
 import param
 
-from cuelab.components.widgets.component import Component
-from cuelab.components.widgets.layout import asset
+from cuelab.components.widgets.component import Component, asset
 from cuelab.modelcore.engine.compiler import compiling
 
 
@@ -15,14 +14,26 @@ class Status(Component):
     share = param.Number()
     cancellable = param.Boolean()
     problem = param.String()
+    asked = param.Integer(doc="The visitor's actions so far. A bar shows until `answered` has caught up.")
+    answered = param.Integer()
 
-    _esm = asset("status.js")
+    _esm = asset("connection.js") + asset("status.js")
     _stylesheets = [asset("status.css")]  # noqa: RUF012
 
     def __init__(self) -> None:
         super().__init__(sizing_mode="fixed", width=0, height=0)
         self._jobs: dict[object, tuple[str, float, Callable[[], None] | None]] = {}
         self._complainant: object = None
+        self._busy: set[object] = set()
+
+    def set_busy(self, owner: object, busy: bool) -> None:
+        self._busy.add(owner) if busy else self._busy.discard(owner)
+        self._answer()
+
+    @param.depends("asked", watch=True)
+    def _answer(self) -> None:
+        if not self._busy:
+            self.answered = self.asked
 
     def working(self, owner: object, label: str, share: float, cancel: Callable[[], None] | None) -> None:
         self._jobs[owner] = label, share, cancel

@@ -114,3 +114,21 @@ def test_no_page_is_wider_than_the_screen(visit, width):
         assert visitor.page.evaluate("document.documentElement.scrollWidth") == width
         boxes = [card.bounding_box() for card in visitor.page.locator(".main, .card").all() if card.is_visible()]
         assert boxes and all(box["x"] + box["width"] <= width for box in boxes)
+
+
+def test_a_bar_shows_while_the_server_is_silent_and_a_lost_connection_is_named(visit):
+    visitor = visit()
+    visitor.page.evaluate("""() => {
+      const send = WebSocket.prototype.send, held = [];
+      WebSocket.prototype.send = function (part) { held.push([(window.socket = this), part]); };
+      window.release = () => ((WebSocket.prototype.send = send), held.forEach(([to, part]) => to.send(part)));
+    }""")
+    bar = visitor.page.get_by_role("progressbar", name="Waiting for the server")
+    visitor.press("Lessons")
+    expect(bar).to_have_css("opacity", "1")
+    visitor.page.evaluate("release()")
+    visitor.sees("Open lesson 1")
+    expect(bar).to_be_hidden()
+    visitor.page.evaluate("new Promise((closed) => (socket.addEventListener('close', closed), socket.close()))")
+    visitor.press("Step")
+    visitor.sees("The connection to cuelab is lost")
