@@ -13,7 +13,7 @@ from cuelab.modelcore import work
 from cuelab.modelcore.errors import check_choice
 
 FORMATS = ("csv", "xlsx")
-EXCEL_ROWS = 1_048_575
+EXCEL_ROWS, ROWS_AT_ONCE = 1_048_575, 50_000
 FORMULA = re.compile(r"(?![+-]?\d*\.?\d+$)\s*[=+\-@]|[\t\r]")  # what a spreadsheet would run; plain numbers are safe
 
 
@@ -27,7 +27,11 @@ def csv_text(frame: pd.DataFrame, line_end: str = "\r\n") -> str:
     for i, (_, column) in enumerate(frame.items()):
         if column.dtype.kind == "O" and any(_guarded(value) is not value for value in column.unique()):
             frame.isetitem(i, column.astype(object).map(_guarded))
-    return frame.to_csv(index=False, lineterminator=line_end)
+
+    def lines(first: int) -> str:
+        return frame.iloc[first : first + ROWS_AT_ONCE].to_csv(index=False, header=not first, lineterminator=line_end)
+
+    return "".join(work.in_turn(lines, range(0, max(len(frame), 1), ROWS_AT_ONCE), "Writing"))
 
 
 def _workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
@@ -49,9 +53,11 @@ def _workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
         sheet = book.create_sheet(re.sub(r"[^\w %-]", "", name)[:31] or None)
         sheet.freeze_panes = "A2"
         sheet.append([cell(str(column)) for column in frame.columns])
-        for row in frame.itertuples(index=False, name=None):
-            work.checkpoint()
-            sheet.append([cell(value) for value in row])
+        with work.progress("Writing") as advance:
+            for done, row in enumerate(frame.itertuples(index=False, name=None)):
+                work.checkpoint()
+                advance(done / len(frame))
+                sheet.append([cell(value) for value in row])
     book.save(buffer)
     return buffer.getvalue()
 

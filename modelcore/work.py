@@ -15,6 +15,7 @@ from typing import Any, Protocol, TypeVar
 import joblib
 from tqdm import tqdm
 
+from cuelab.modelcore import blas
 from cuelab.modelcore.cluster import on_cluster
 from cuelab.modelcore.errors import check_count
 
@@ -145,7 +146,7 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
     abandoned = threading.Event()
     inner = replace(watcher, report=_silent, stop=_Either(watcher.stop, abandoned), workers=1)
     try:
-        with progress(label) as advance:
+        with progress(label) as advance, blas.single_threaded():
             if not tasks or not portable or getattr(backend, "uses_threads", False):
                 results = _on_threads(tasks, watcher.threads, inner)
             elif hasattr(backend, "client"):
@@ -166,7 +167,7 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], label: str
 @contextmanager
 def side_by_side(count: int) -> Iterator[Callable[[Callable[[Item], Result], Sequence[Item]], list[Result]]]:
     """A `map` over up to `count` threads, for steps of a few milliseconds, which `spread` would slow down."""
-    with ThreadPoolExecutor(min(count, _current().threads)) as pool:
+    with ThreadPoolExecutor(min(count, _current().threads)) as pool, blas.single_threaded():
 
         def each_of(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
             return [each.result() for each in [pool.submit(copy_context().run, function, item) for item in items]]

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import cuelab
 from cuelab.components.turns import turn
@@ -61,3 +62,12 @@ def test_a_job_that_nobody_watches_does_no_work_until_it_is_cancelled():
     threading.Timer(0.3, stop.set).start()
     with work.watching(stop=stop), pytest.raises(work.Cancelled), turn(LONG_AGO, lambda: False):
         pytest.fail("The job ran")
+
+
+def test_numpys_threads_are_held_back_during_work_only():
+    def threads(_=None):
+        return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+
+    with threadpool_limits(2, "blas"):
+        assert work.spread(lambda _: (work.spread(threads, [0], ""), threads()), [0, 1], "") == [([1], 1)] * 2
+        assert threads() == 2
