@@ -21,7 +21,7 @@ from benchmarks.timing import peak_memory
 from cuelab.modelcore import work
 from tests.browsing import Visitor
 
-LIMIT = 3  # seconds
+LIMIT = 2  # seconds
 USUAL = {"people": 10, "trials": 200, "cues": 4}
 AXES = {"people": (1, 100, 10_000), "trials": (64, 2000, 10_000), "cues": (0, 10)}
 SIZES = {"usual": USUAL} | {f"{value} {axis}": USUAL | {axis: value} for axis in AXES for value in AXES[axis]}

@@ -55,17 +55,19 @@ print(len(compiled.buffer))
     assert int(counts[1]) == 0
 
 
-def test_side_by_side_exp_and_log_are_as_exact_as_numpy():
+def test_side_by_side_functions_are_as_exact_as_numpy():
     @numba.njit
-    def apply(values, exps, logs):
+    def apply(values, exps, logs, chances):
         like = lanes.zero_lanes()
         for i, value in enumerate(lanes.view_as(values, like)):
             lanes.view_as(exps, like)[i], lanes.view_as(logs, like)[i] = maths.exp(value), maths.log(abs(value))
+            lanes.view_as(chances, like)[i] = maths.logistic(value)
 
     random = np.random.default_rng(0)
     values = np.concatenate([random.uniform(-700, 700, 4000), 10 ** random.uniform(-300, 2, 3992), [0, -np.inf] * 4])
-    exps, logs = np.empty((2, 1000, 8))
-    apply(values.reshape(-1, 8), exps, logs)
+    exps, logs, chances = np.empty((3, 1000, 8))
+    apply(values.reshape(-1, 8), exps, logs, chances)
+    np.testing.assert_allclose(chances.ravel(), expit(values), rtol=2e-15, atol=1e-307)
     np.testing.assert_allclose(exps.ravel(), np.exp(values), rtol=2e-15)
     with np.errstate(divide="ignore"):
         np.testing.assert_allclose(logs.ravel(), np.log(np.abs(values)), rtol=2e-15)

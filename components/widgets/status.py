@@ -25,6 +25,7 @@ class Status(Component):
         self._jobs: dict[object, tuple[str, float, Callable[[], None] | None]] = {}
         self._complainant: object = None
         self._busy: set[object] = set()
+        self._compiles = False
 
     def set_busy(self, owner: object, busy: bool) -> None:
         self._busy.add(owner) if busy else self._busy.discard(owner)
@@ -47,7 +48,8 @@ class Status(Component):
 
     def _show(self) -> None:
         label, share, cancel = max(self._jobs.values(), key=lambda job: job[2] is not None, default=("", 0.0, None))
-        first_time = " Each model is compiled the first time it is used." if label and compiling() else ""
+        self._compiles = bool(label) and (self._compiles or compiling())  # said until the work ends, without flicker
+        first_time = " Each model is compiled the first time it is used." * self._compiles
         self.param.update(message=label and f"{label}…{first_time}", share=share, cancellable=cancel is not None)
 
     def _handle_msg(self, message: Any) -> None:

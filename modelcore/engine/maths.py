@@ -89,17 +89,35 @@ TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
 SMALLEST_NORMAL = float(np.finfo(float).tiny)
 
 
-def _exp_by_series(x: float) -> float:
-    # LLVM has no vector exp. e^x = 2^k · e^r with |r| < 0.35, and the series is grouped so that terms overlap in time.
+def _split(x: float) -> tuple[float, float]:
+    """LLVM has no vector exp. e^x = 2^k · e^r with |r| < 0.35, and this gives 2^k and r."""
     bounded = minimum(maximum(x, -708.0), 709.0)
     k = _nearest_whole(bounded * (1 / math.log(2)))
-    r = (bounded - k * LN2_HIGH) - k * LN2_LOW
-    r2 = r * r
+    return _power_of_two(k), (bounded - k * LN2_HIGH) - k * LN2_LOW
+
+
+register_jitable(**IN_WRITTEN_ORDER)(_split)
+
+
+def _exp_by_series(x: float) -> float:
+    power, r = _split(x)
+    r2 = r * r  # the series is grouped so that its terms overlap in time
     r4 = r2 * r2
     low = (1.0 + r) + r2 * (TAYLOR[2] + r * TAYLOR[3])
     middle = (TAYLOR[4] + r * TAYLOR[5]) + r2 * (TAYLOR[6] + r * TAYLOR[7])
     high = (TAYLOR[8] + r * TAYLOR[9]) + r2 * (TAYLOR[10] + r * TAYLOR[11]) + r4 * TAYLOR[12]
-    return where(x < -708.0, 0.0, (low + r4 * (middle + r4 * high)) * _power_of_two(k))
+    return where(x < -708.0, 0.0, (low + r4 * (middle + r4 * high)) * power)
+
+
+def _logistic_by_ratio(x: float) -> float:
+    # Padé's e^r = (even + odd) / (even − odd) is shorter than the series, and shares the logistic's one division.
+    power, r = _split(x)
+    r2 = r * r
+    r4 = r2 * r2
+    even = (1.0 + r2 * (5 / 44)) + r4 * (1 / 792 + r2 * (1 / 665280))
+    odd = (0.5 + r2 * (1 / 66)) + r4 * (1 / 15840)
+    above = (even + r * odd) * power
+    return above / (above + (even - r * odd))
 
 
 def _log_by_series(x: float) -> float:
@@ -123,13 +141,13 @@ def log(x: float) -> float:
     return np.log(x)
 
 
+def logistic(x: float) -> float:
+    return 1.0 / (1.0 + np.exp(-x))
+
+
+_for_both(logistic, _logistic_by_ratio)
 _for_both(exp, _exp_by_series)
 _for_both(log, _log_by_series)
-
-
-@step
-def logistic(x: float) -> float:
-    return 1.0 / (1.0 + exp(-x))
 
 
 @step

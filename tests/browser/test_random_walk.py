@@ -1,43 +1,47 @@
-"""Controls used at random, with no pause, leave a page that a fresh visitor would draw the same from its link."""
+"""Controls used at random, with no pause, leave no blank plot, and pages that their links would draw the same."""
 
 import random
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import Error
 
-SKIPPED = ("Save", "Export", "Choose", "Get a", "Each trial", "as Excel", "Open a room", "Play", "Run", "Fit", "Try it")
+SKIPPED = ("Save", "Export", "Choose", "Get a", "Each trial", "as Excel", "Open a room", "Play")  # files and games
+CONTROLS = "select, input:not([type=file]), button"
+TYPED = ["0", "3", "0.5", "-1", "1e9", "", "many", "0110"]
 
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_random_walk(visit, seed):
     visitor, chance = visit(), random.Random(seed)
     pages = visitor.page.locator("nav button").all_inner_texts()
-    for name in [*chance.sample(pages, len(pages)), "Simulate"]:
+    for name in chance.sample(pages, len(pages)):
         visitor.page.locator("nav").get_by_role("button", name=name, exact=True).click()
         visitor.page.wait_for_timeout(300)
-        for _ in range(5):
-            controls = (
-                visitor.page.locator(".body").locator("select, input[type=range], button").filter(visible=True).all()
-            )
-            try:
+        for _ in range(6):
+            controls = visitor.page.locator(".body").locator(CONTROLS).filter(visible=True).all()
+            with suppress(Error, IndexError):  # the control went away, as the page caught up with an earlier one
                 use(chance.choice(controls), chance)
-            except (Error, IndexError):  # the control went away, as the page caught up with an earlier one
-                continue
-    visitor.open("Simulate")
-    visitor.page.wait_for_timeout(1000)  # for the address to follow the last control
-    drawn = visitor.settle()
-    assert len(drawn) == 4 and all(drawn) and "went wrong" not in visitor.page.locator(".toasts").inner_text()
-    assert visit(link=visitor.page.url).settle() == drawn
+    for name in ("Fit", "Information", "Uncertainty", "Compare", "Step", "Look inside", "Simulate"):
+        with suppress(Error):  # there may be nothing to cancel
+            visitor.page.get_by_role("button", name="Cancel").click(timeout=300)
+        visitor.open(name)
+        drawn = visitor.settle()
+        assert all(drawn) and "went wrong" not in visitor.page.locator(".toasts").inner_text(), name
+        if name in ("Look inside", "Simulate"):
+            assert len(drawn) >= 4 and visit(link=visitor.page.url).settle() == drawn, name
 
 
 def use(control, chance):
-    kind, name = control.evaluate("e => [e.tagName, e.ariaLabel ?? e.textContent]", timeout=500)
-    if not control.is_enabled(timeout=500) or (kind == "BUTTON" and name.startswith(SKIPPED)):
+    kind, name = control.evaluate("e => [e.type, e.ariaLabel ?? e.textContent]", timeout=500)
+    if not control.is_enabled(timeout=500) or (kind in ("submit", "button") and name.startswith(SKIPPED)):
         return
-    if kind == "SELECT":
-        options = [text for text in control.locator("option").all_inner_texts() if not text[:12].islower()]
+    if kind == "select-one":
+        options = [text for text in control.locator("option").all_inner_texts() if not text[:12].islower()]  # downloads
         control.select_option(label=chance.choice(options), timeout=500)
-    elif kind == "INPUT":
+    elif kind == "range":
         control.press(chance.choice(["Home", "End", "PageUp", "PageDown"]), timeout=500)
     else:
+        if kind == "text":
+            control.fill(chance.choice(TYPED), timeout=500)
         control.press("Enter", timeout=500)
