@@ -7,8 +7,10 @@ from scipy.optimize import fmin_l_bfgs_b
 import cuelab
 from benchmarks.racing import MISS
 from cuelab.datasets.public import PUBLIC
+from cuelab.modelcore.fitting.space import Space
 
 STARTS, STEP = 40, 1e-8
+SAMPLE = 10  # runs of each data set, for a model with more than two free values
 
 
 def reference(objective, run):
@@ -25,18 +27,20 @@ def reference(objective, run):
     return -min(fmin_l_bfgs_b(loss_and_gradient, start, bounds=[(0, 1)] * size)[1] for start in starts)
 
 
-def shortfalls(model, data, runs):
-    """How far the default fit of each of `runs` is below the reference, in log likelihood."""
+def shortfalls(model, data):
+    """How far the default fit of each run is below the reference, in log likelihood."""
+    if Space.of(model, data, {}).size > 2:
+        data = data.take(np.linspace(0, len(data.runs) - 1, SAMPLE, dtype=int))
     fit = cuelab.fit(model, data)
-    return np.array([reference(fit.objective, run) for run in runs]) - fit.to_frame()["log_likelihood"].to_numpy()[runs]
+    return [reference(fit.objective, run) for run in range(len(data.runs))] - fit.scores["log_likelihood"]
 
 
-def run():
+def run(models=None):
     rows, sets = [], [cuelab.datasets.load(name) for name in PUBLIC]
-    for model in cuelab.models.names():
+    for model in models or cuelab.models.names():
         if model in ("bayes", "mixture"):  # one has nothing to fit, and the other has its own benchmark
             continue
-        short = np.concatenate([shortfalls(model, data, np.arange(len(data.runs))) for data in sets])
+        short = np.concatenate([shortfalls(model, data) for data in sets])
         counts = {"runs": len(short), "missed": (short > MISS).sum(), "better": (short < -MISS).sum()}
         rows.append({"model": model, **counts, "largest shortfall": short.max()})
     return pd.DataFrame(rows)

@@ -72,7 +72,7 @@ class Rooms:
         self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         if self._query("PRAGMA user_version")[0][0] > VERSION:
             raise DataError("The rooms were stored by a later version of cuelab. Upgrade cuelab to open them.")
-        settings = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON")
+        settings = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
         self._database.executescript("".join(f"PRAGMA {setting};" for setting in settings) + SCHEMA)
 
     def _query(self, statement: str, values: Any = ()) -> list[Any]:

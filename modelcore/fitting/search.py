@@ -32,9 +32,9 @@ def plan_for(space: Space) -> Plan:
     if space.size in GRID_SIDES:
         return Plan(GRID_SIDES[space.size] ** space.size, ((4 * space.size, 150),), hope=10)
     if not space.direction and space.size <= MEASURED_UP_TO:
-        return Plan(1024, ((12, 8), (3, 100)), generations=40)
+        return Plan(8192, ((16, 6), (4, 80)), generations=100, attempts=2)
     if not space.direction:
-        return Plan(256 * min(space.size, 8), ((16, 16), (4, 300)))
+        return Plan(256 * min(space.size, 8), ((64, 24), (12, 300)))
     return Plan(1024, ((16, 12), (6, 22), (2, 30), (1, 200)), attempts=2)
 
 

@@ -24,26 +24,25 @@ class Chain(NamedTuple):
     fresh: Array  # of each state, on a new draw
     says: Array  # each state's answer on this trial: 0, 1, or ½ for a guess
     seen: Array  # what has been learned from feedback
-    sums: Array  # Σ chance and Σ chance · says, on this trial
+    answer: Array  # the chance of each answer on this trial
 
 
 @step
 def answer_chance(p: Any, chain: Chain) -> float:
-    total = saying_1 = 0.0  # the total is 1, but rounding would build up if it were assumed to be
+    saying_0 = saying_1 = 0.0
     for k in range(len(chain.says)):
-        total += chain.chance[k]
+        saying_0 += chain.chance[k] * (1 - chain.says[k])
         saying_1 += chain.chance[k] * chain.says[k]
-    chain.sums[0], chain.sums[1] = total, saying_1
-    return 0.5 * p.slip + (1.0 - p.slip) * saying_1
+    guesses = 0.5 * p.slip * (saying_0 + saying_1)
+    chain.answer[0], chain.answer[1] = guesses + (1.0 - p.slip) * saying_0, guesses + (1.0 - p.slip) * saying_1
+    return chain.answer[1] / (chain.answer[0] + chain.answer[1])  # which rounding cannot take past 1
 
 
 def weigh_by_answer(p: Any, chain: Chain, x: Stimulus, answer: int) -> None:
     """Bayes' rule: states that would have given this answer become likelier."""
-    if_0 = 0.5 * p.slip + (1.0 - p.slip) * (1 - answer)  # P(this answer | a state that says 0)
-    slope = (1.0 - p.slip) * (2 * answer - 1)  # and how that rises with what the state says
-    scale = 1.0 / (if_0 * chain.sums[0] + slope * chain.sums[1])
+    guessed, meant = 0.5 * p.slip / chain.answer[answer], (1.0 - p.slip) / chain.answer[answer]
     for k in range(len(chain.says)):
-        chain.chance[k] *= if_0 * scale + slope * scale * chain.says[k]
+        chain.chance[k] *= guessed + meant * (1 - abs(answer - chain.says[k]))
 
 
 @step
