@@ -19,7 +19,10 @@ class Exports:
 
     def refresh(self) -> None:
         page = self._page()
-        lines = page.code()
+        try:
+            lines = page.code()
+        except ValueError:  # a control's bad value, which the page reports
+            lines = []
         self.card.visible, self._files.visible = bool(lines), page.results is not None
         self._code.object = f'<pre tabindex="0">{escape(chr(10).join(["import cuelab", "", *lines]))}</pre>'
 

@@ -33,7 +33,7 @@ class Page:
             self.status.finished(self.runner, str(error))
         else:
             self.runner.submit(job, self.show)
-            self.refreshed()
+        self.refreshed()
 
     def code(self) -> list[str]:
         """The lines of Python that give what the page now shows."""

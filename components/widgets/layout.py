@@ -54,7 +54,10 @@ def select(label: str, options: Mapping[str, Any] | Iterable[Any], **params: Any
 
 
 def whole_number(label: str, value: int, low: int, high: int, **params: Any) -> pn.widgets.IntInput:
-    return _styled(pn.widgets.IntInput, label=label, value=value, start=low, end=high, **params)
+    """A box that is emptied goes back to its last number."""
+    widget = _styled(pn.widgets.IntInput, label=label, value=value, start=low, end=high, **params)
+    widget.param.watch(lambda event: event.new is None and widget.param.update(value=event.old), "value")
+    return widget
 
 
 def text_input(label: str, value: str = "", **params: Any) -> pn.widgets.TextInput:

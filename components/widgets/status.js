@@ -3,7 +3,7 @@ export function render({ model, el }) {
     <div class="problem" role="alert"><span></span><button>Dismiss</button></div>
     <div class="working" role="status"><span></span><progress></progress><button>Cancel</button></div></div>
     <div class="waiting" role="progressbar" aria-label="Waiting for the server" hidden></div>`;
-  watchActions(model, el.lastChild);
+  if (model.served) watchActions(model, el.lastChild);
   const [problem, working] = el.firstChild.children;
   problem.lastChild.onclick = () => (model.problem = "");
   working.lastChild.onclick = () => model.send_msg("cancel");

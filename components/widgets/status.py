@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import panel as pn
 import param
 
 from cuelab.components.widgets.component import Component, asset
@@ -16,12 +17,15 @@ class Status(Component):
     problem = param.String()
     asked = param.Integer(doc="The visitor's actions so far. A bar shows until `answered` has caught up.")
     answered = param.Integer()
+    served = param.Boolean(doc="False in a notebook, which has its own sign that it is busy.")
 
     _esm = asset("connection.js") + asset("status.js")
     _stylesheets = [asset("status.css")]  # noqa: RUF012
 
     def __init__(self) -> None:
-        super().__init__(sizing_mode="fixed", width=0, height=0)
+        super().__init__(
+            sizing_mode="fixed", width=0, height=0, served=bool(getattr(pn.state.curdoc, "session_context", None))
+        )
         self._jobs: dict[object, tuple[str, float, Callable[[], None] | None]] = {}
         self._complainant: object = None
         self._busy: set[object] = set()

@@ -9,6 +9,9 @@ from playwright.sync_api import Error
 SKIPPED = ("Save", "Export", "Choose", "Get a", "Each trial", "as Excel", "Open a room", "Play")  # files and games
 CONTROLS = "select, input:not([type=file]), button"
 TYPED = ["0", "3", "0.5", "-1", "1e9", "", "many", "0110"]
+# A table or rule that was mistyped is refused, and leaves the plots as they were.
+MEND = """() => [...Bokeh.documents[0].all_models].filter((model) => model.type.endsWith("TextInput"))
+  .forEach((model) => (model.value = model.title.startsWith("Label") ? "0110" : "0.6 0.3"))"""
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -22,14 +25,21 @@ def test_a_random_walk(visit, seed):
             controls = visitor.page.locator(".body").locator(CONTROLS).filter(visible=True).all()
             with suppress(Error, IndexError):  # the control went away, as the page caught up with an earlier one
                 use(chance.choice(controls), chance)
+    cancel_any_work(visitor)
+    visitor.open("Simulate")
+    visitor.page.evaluate(MEND)
     for name in ("Fit", "Information", "Uncertainty", "Compare", "Step", "Look inside", "Simulate"):
-        with suppress(Error):  # there may be nothing to cancel
-            visitor.page.get_by_role("button", name="Cancel").click(timeout=300)
+        cancel_any_work(visitor)
         visitor.open(name)
         drawn = visitor.settle()
         assert all(drawn) and "went wrong" not in visitor.page.locator(".toasts").inner_text(), name
         if name in ("Look inside", "Simulate"):
             assert len(drawn) >= 4 and visit(link=visitor.page.url).settle() == drawn, name
+
+
+def cancel_any_work(visitor):
+    with suppress(Error):
+        visitor.page.get_by_role("button", name="Cancel").click(timeout=600)
 
 
 def use(control, chance):

@@ -132,3 +132,12 @@ def test_a_bar_shows_while_the_server_is_silent_and_a_lost_connection_is_named(v
     visitor.page.evaluate("new Promise((closed) => (socket.addEventListener('close', closed), socket.close()))")
     visitor.press("Step")
     visitor.sees("The connection to cuelab is lost")
+
+
+def test_an_emptied_number_goes_back_to_what_it_was(visit):
+    visitor = visit(link="?seed=7")
+    before = visitor.settle()
+    visitor.press("Diagnosis task and seed")
+    visitor.type("Seed", "")
+    expect(visitor.field("Seed")).to_have_value("7")
+    assert visitor.settle() == before
