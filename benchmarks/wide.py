@@ -4,6 +4,7 @@ The library's verbs also meet smaller and larger data, one axis at a time. A job
 its time is then projected from its progress, and marked with ~, or with > if it had reported none.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -102,7 +103,7 @@ def pages(models, file):
             "read": (lambda: visitor.field("Files").set_input_files(file), "What cuelab read"),
             "open Fit": (lambda: visitor.press("Go on to Fit"), "Press Fit"),
             "fit": (lambda: visitor.press("Fit"), "Medians of"),
-            "information": (lambda: visitor.press("Information"), "Inside "),
+            "information": (lambda: visitor.press("Information"), re.compile("^Inside ")),
             "compare": (lambda: (visitor.press("Compare"), visitor.press("Run")), "Ranking"),
         }
         for model in models:
