@@ -48,7 +48,7 @@ class InsidePage(Page):
 
     def job(self) -> Callable[[], Any]:
         bench = self._bench
-        diagnosis, second = bench.tasks.diagnosis(), bench.tasks.second_task()
+        diagnosis, second = bench.tasks.both()
         task, model, blocks = (
             diagnosis if self.task.value == "diagnosis" else second,
             self.model.value,
