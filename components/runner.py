@@ -1,18 +1,16 @@
 """Work for a page, kept off the server's one event loop so that it never holds up another visitor."""
 
-import asyncio
 import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
-from contextvars import ContextVar
 from functools import partial
 from typing import Any, NamedTuple
 
 import panel as pn
 
+from cuelab.components.postbox import Postbox, served_session
 from cuelab.components.turns import turn
 from cuelab.components.widgets.status import Status
 from cuelab.modelcore import work
@@ -22,7 +20,6 @@ FIRST_WAIT = 0.05  # a job this quick is part of the page as first sent, which s
 CROWD = 3  # with more visitors than this, a job leaves one core to the others
 
 _visitors: set[str] = set()
-_after_a_job = ContextVar("after_a_job", default=False)
 
 
 class Request(NamedTuple):
@@ -44,18 +41,10 @@ class Runner:
         self._running: Request | None = None
         self._waiting: Request | None = None
         self._reported = 0.0
-        self._on_page: Callable[[Callable[[], None]], Any] = lambda callback: callback()
-        self._document = pn.state.curdoc if pn.state.curdoc and pn.state.curdoc.session_context else None
-        self._context: Any = getattr(self._document, "session_context", None)
-        if self._document:
-            _visitors.add(self._document.session_context.id)
-            self._document.on_session_destroyed(self._left)
-        # Until the browser has the page, a callback can be lost, or its changes applied out of order.
-        self._opening = threading.Lock()
-        self._early: list[Callable[[], None]] | None = None
-        if self._document and not pn.state.loaded:
-            self._early = []
-            pn.state.onload(self._catch_up)
+        self._postbox, self._visit = Postbox(), served_session()
+        if self._visit:
+            _visitors.add(self._visit.id)
+            pn.state.on_session_destroyed(self._left)
 
     def _left(self, context: Any) -> None:
         _visitors.discard(context.id)
@@ -86,33 +75,11 @@ class Runner:
 
     def post(self, callback: Callable[[], None]) -> None:
         """From a job: have the page call `callback`."""
-        with self._opening:
-            if self._early is not None:
-                self._early.append(callback)
-                return
-        self._on_page(callback)
-
-    def _to_document(self, callback: Callable[[], None]) -> None:
-        assert self._document
-        with suppress(AttributeError, RuntimeError):  # the visitor has left
-            self._document.add_next_tick_callback(callback)
-
-    def _to_notebook(self, loop: asyncio.AbstractEventLoop, callback: Callable[[], None]) -> None:
-        def hand_over() -> None:
-            _after_a_job.set(True)  # for this callback only, which has its own context
-            callback()
-
-        loop.call_soon_threadsafe(hand_over)
+        self._postbox.post(callback)
 
     def _watched(self) -> bool:
-        session = self._context and self._context.session
+        session = self._visit and self._visit.session
         return not session or session.connection_count > 0
-
-    def _catch_up(self) -> None:
-        with self._opening:
-            early, self._early = self._early or [], None
-        for callback in early:
-            callback()
 
     def _start(self) -> None:
         if self._running or not self._waiting:
@@ -120,12 +87,9 @@ class Runner:
         request = self._running = self._waiting
         self._waiting, self._reported = None, time.monotonic()
         self._status.set_busy(self, True)
-        if not self._document and not pn.state.curdoc and not _after_a_job.get():
-            self._on_page = lambda callback: callback()
+        if not self._postbox.connect():
             self._run(request)()
             return
-        # A served page's callbacks may run on a thread with no event loop, so only a notebook's loop is asked for.
-        self._on_page = self._to_document if self._document else partial(self._to_notebook, asyncio.get_running_loop())
         slow = threading.Timer(PATIENCE, self.post, [partial(self._report, request, request.label, 0.0)])
         ending: Future[Callable[[], None]] = Future()
 
@@ -135,7 +99,7 @@ class Runner:
             slow.cancel()
 
         threading.Thread(target=run, daemon=True).start()
-        if self._early is not None and wait([ending], FIRST_WAIT).done:
+        if self._postbox.page_is_opening and wait([ending], FIRST_WAIT).done:
             ending.result()()
         else:
             ending.add_done_callback(lambda ended: self.post(ended.result()))

@@ -25,8 +25,12 @@ class Visitor:
     def until(self, condition, what, pause=50):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+            assert time.monotonic() < deadline, f"Gave up waiting for {what}. In progress: {self.in_progress()}"
             self.page.wait_for_timeout(pause)
+
+    def in_progress(self):
+        """What the page says it is working on. The bar for an unanswered action has no text."""
+        return self.page.locator(".working, .waiting").filter(visible=True).all_inner_texts()
 
     def drawn(self):
         return self.page.evaluate(DRAWN)
@@ -37,8 +41,7 @@ class Visitor:
 
         def still():
             self.page.wait_for_timeout(80)
-            busy = self.page.locator(".working, .waiting").filter(visible=True).count()
-            seen.append(None if busy else self.drawn())
+            seen.append(None if self.in_progress() else self.drawn())
             return len(seen) >= 5 and seen[-1] is not None and all(each == seen[-1] for each in seen[-5:])
 
         self.until(still, "the page to settle")

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-import panel as pn
 import param
 
+from cuelab.components.postbox import served_session
 from cuelab.components.widgets.component import Component, asset
 from cuelab.modelcore.engine.compiler import compiling
 
@@ -23,9 +23,7 @@ class Status(Component):
     _stylesheets = [asset("status.css")]  # noqa: RUF012
 
     def __init__(self) -> None:
-        super().__init__(
-            sizing_mode="fixed", width=0, height=0, served=bool(getattr(pn.state.curdoc, "session_context", None))
-        )
+        super().__init__(sizing_mode="fixed", width=0, height=0, served=bool(served_session()))
         self._jobs: dict[object, tuple[str, float, Callable[[], None] | None]] = {}
         self._complainant: object = None
         self._busy: set[object] = set()

@@ -38,8 +38,14 @@ def test_a_random_walk(visit, seed):
 
 
 def cancel_any_work(visitor):
-    with suppress(Error):
-        visitor.page.get_by_role("button", name="Cancel").click(timeout=600)
+    """The walk can start hours of work, and one job can start another."""
+
+    def idle():
+        with suppress(Error):
+            visitor.page.get_by_role("button", name="Cancel").click(timeout=600)
+        return not visitor.in_progress()
+
+    visitor.until(idle, "the work to stop")
 
 
 def use(control, chance):
