@@ -249,6 +249,19 @@ def test_people_far_down_a_file_keep_their_names(late, column):
     assert list(data.runs["subject"])[9:] == late
 
 
+@pytest.mark.parametrize("late", [["011"], ["1.1", "1.10"]])
+@pytest.mark.parametrize(
+    ("role", "column", "said"),
+    [("subject", "Proband", "proband"), ("session", "Tag", "Tag:1-4"), ("condition", "group", None)],
+)
+def test_labels_keep_their_spelling_when_people_take_turns(late, role, column, said):
+    one = CLEAN[:40].drop(columns=["subject", "condition", "session"], errors="ignore")
+    names = [*map(str, range(5, 15)), *late]
+    early = pd.concat([one.assign(**{column: name}) for name in names[:10]]).sort_index(kind="stable")
+    rows = pd.concat([early, *(one.assign(**{column: name}) for name in late)])
+    assert list(cuelab.read(as_file(rows), **{role: said}).runs[role]) == names
+
+
 def test_no_file_hides_another_of_its_name():
     first, second = as_file(CLEAN[:40]), as_file(CLEAN[40:])
     assert len(cuelab.read([first, first])) == 40

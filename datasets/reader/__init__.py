@@ -14,11 +14,11 @@ from cuelab.datasets.reader.cues import cue_columns, other_binary_columns, read_
 from cuelab.datasets.reader.mapping import Mapping, as_list
 from cuelab.datasets.reader.roles import known_not_to_be_a_cue
 from cuelab.datasets.reader.runs import find_runs, trial_order
-from cuelab.datasets.reader.sheet import Sheet
+from cuelab.datasets.reader.sheet import Sheet, with_labels
 from cuelab.datasets.reader.sources import Part, matches, parts_of
 from cuelab.modelcore.errors import DataError, listed
 from cuelab.modelcore.patterns import Array
-from cuelab.modelcore.trials import Trials
+from cuelab.modelcore.trials import RUN_KEYS, Trials
 
 
 def read(source: Any, mapping: Mapping | str | Path | dict[str, Any] | None = None, **keywords: Any) -> Trials:
@@ -88,8 +88,9 @@ def trials_of(parts: Sequence[Part], mapping: Mapping) -> Trials:
 def _sheet_of_trials(parts: Sequence[Part], mapping: Mapping) -> tuple[Sheet, AnswerColumns]:
     """Without the files, sheets and rows that are not wanted, or that hold no trials."""
     files, sheets = as_list(mapping.files), as_list(mapping.sheets)
+    labels = [name for role in RUN_KEYS for name in as_list(getattr(mapping, role))]
     chosen = [
-        part
+        with_labels(part, labels)
         for part in parts
         if (not files or matches(part.file, files)) and (not sheets or matches(part.sheet, sheets))
     ]

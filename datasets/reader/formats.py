@@ -9,7 +9,7 @@ import lzma
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby, islice
 from pathlib import PurePath
 from typing import Any
@@ -21,6 +21,7 @@ from cuelab.datasets.reader.limits import Budget
 from cuelab.datasets.reader.roles import role_of
 from cuelab.modelcore import work
 from cuelab.modelcore.errors import DataError, listed
+from cuelab.modelcore.trials import RUN_KEYS
 
 Tables = dict[str, pd.DataFrame]  # by sheet name, which is empty where a file has no sheets
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
@@ -43,7 +44,7 @@ def _named(body: pd.DataFrame, header: Sequence[Any], first_row: int) -> pd.Data
     return body.set_axis(names, axis=1).set_axis(pd.RangeIndex(first_row, first_row + len(body)))
 
 
-def _text(content: bytes, name: str, budget: Budget) -> Tables:
+def _text(content: bytes, name: str, budget: Budget, as_text: Collection[int] = ()) -> Tables:
     import charset_normalizer
     import clevercsv
 
@@ -67,11 +68,10 @@ def _text(content: bytes, name: str, budget: Budget) -> Tables:
     # Only plain numbers are parsed as numbers. The rest stay text, so that leading zeros survive.
     samples = [[row[i] for row in body if i < len(row)] for i in range(width)]
     numbers = {i for i, seen in enumerate(samples) if any(seen) and all(map(MEASUREMENT.fullmatch, set(seen)))}
-    # Past the sample, 011 may follow 11, or 1.10 follow 1.1. As numbers they would be one person.
-    # So a column stays text if it is named as a subject is, or holds its value for stretches of rows, as a label does.
+    # Past the sample, 011 may follow 11, or 1.10 follow 1.1. So a column that looks like a label stays text too.
     numbers -= {i for i in numbers if 8 * len(list(groupby(samples[i]))) <= len(samples[i])}
-    numbers -= {i for i, cell in enumerate(rows[header]) if role_of(cell) in (("subject", 0), ("subject", 1))}
-    texts = [i for i in range(width) if i not in numbers]
+    numbers -= {i for i, cell in enumerate(rows[header]) if (role := role_of(cell)) and role[0] in RUN_KEYS}
+    texts = [i for i in range(width) if i not in numbers or i in as_text]
     cells: Any = memoryview(text.encode())[len("".join(lines[: ends[header]]).encode()) :]
     if f"{separator} " in sample:
         cells = re.sub(rb"(?m)^ +| +(?= |$)" if separator == " " else rb'(?<=[,;|\t]) +(?=")', b"", cells)
@@ -220,6 +220,15 @@ READERS: dict[str, Callable[[bytes, str, Budget], Tables]] = {
     ".json": _json,
     ".parquet": _parquet,
 }
+
+
+def is_text(name: str) -> bool:
+    return READERS.get(PurePath(name).suffix.lower()) is _text
+
+
+def table_with_text(content: bytes, name: str, columns: Collection[int]) -> pd.DataFrame:
+    """A text file that has been read once, now with these columns left as they were written."""
+    return _text(content, name, Budget(), columns)[""]
 
 
 def tables_in(content: bytes, name: str, budget: Budget) -> Tables:

@@ -26,6 +26,13 @@ def _headers(part: Part, spellings: dict[str, str]) -> list[str]:
     return found
 
 
+def with_labels(part: Part, names: Sequence[str]) -> Part:
+    """With the columns that these names refer to kept as labels, so that subject 011 is never subject 11."""
+    wanted = [f"{text_of(name).casefold()}:" for name in names]
+    headers = [f"{header.casefold()}:" for header in _headers(part, {})] if names else []
+    return part.as_written([i for i, header in enumerate(headers) if any(name.startswith(header) for name in wanted)])
+
+
 class Sheet:
     def __init__(self, parts: Sequence[Part], missing: Sequence[str] = ()) -> None:
         spellings: dict[str, str] = {}

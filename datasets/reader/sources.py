@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from natsort import natsorted
 
-from cuelab.datasets.reader.formats import READERS, tables_in
+from cuelab.datasets.reader.formats import READERS, is_text, table_with_text, tables_in
 from cuelab.datasets.reader.limits import Budget
 from cuelab.modelcore import work
 from cuelab.modelcore.errors import DataError, listed
@@ -29,10 +29,22 @@ class Part(NamedTuple):
     file: str
     sheet: str
     table: pd.DataFrame
+    origin: Path | Upload | None = None
 
     @property
     def name(self) -> str:
         return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
+
+    def as_written(self, columns: Sequence[int]) -> "Part":
+        """With these columns as text, if a text file's cells there were taken for numbers."""
+        numbers = [i for i in columns if self.table.dtypes.iloc[i].kind in "iuf"]
+        if not numbers or self.origin is None or not is_text(self.file):
+            return self
+        return self._replace(table=table_with_text(_content(self.origin), self.file, numbers))
+
+
+def _content(file: Path | Upload) -> bytes:
+    return file.content if isinstance(file, Upload) else file.read_bytes()
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:
@@ -91,8 +103,7 @@ def parts_of(source: Any, files: Sequence[str] = ()) -> list[Part]:
         budget.spend("bytes", len(item.content) if isinstance(item, Upload) else item.stat().st_size, name)
 
     def load(name: str) -> list[Part]:
-        item = found[name]
-        tables = tables_in(item.content if isinstance(item, Upload) else item.read_bytes(), name, budget)
-        return [Part(name, sheet, table) for sheet, table in (tables or {"": pd.DataFrame()}).items()]
+        tables = tables_in(_content(found[name]), name, budget)
+        return [Part(name, sheet, table, found[name]) for sheet, table in (tables or {"": pd.DataFrame()}).items()]
 
     return [part for parts in work.in_turn(load, names, "Reading") for part in parts]
