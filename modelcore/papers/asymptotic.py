@@ -18,7 +18,7 @@ from cuelab.modelcore.trials import Trials
 STARTS = 8
 SATURATED = 1e-6  # a fitted rate this near 0 or 1 means that the best weights are infinite
 COLUMNS = {
-    "asymptotic": ["condition", "model", "parameters", "rmsd"],
+    "asymptotic": ["condition", "model", "free_parameters", "rmsd"],
     "weights": ["condition", "cue", "weight", "optimal"],
     "rates": ["condition", "pattern", "rate", "answers", "bayes", "flmp", "cmp"],
 }
@@ -54,7 +54,7 @@ def asymptotic_fits(data: Conditions, *, last: int | None = None, seed: int = 0)
         if trials.task is None:
             notes.append("The task's true posteriors are not known, so Bayes is each pattern's share of outcomes.")
     frames = {table: pd.DataFrame(rows[table], columns=columns) for table, columns in COLUMNS.items()}
-    frames["asymptotic"] = frames["asymptotic"].astype({"parameters": "Int64"})
+    frames["asymptotic"] = frames["asymptotic"].astype({"free_parameters": "Int64"})
     record = (frames, tuple(dict.fromkeys(notes)), any_simulated(conditions))
     return AsymptoticFits("Asymptotic fits", *record, settings={"last": last}, seed=seed)
 

@@ -111,13 +111,13 @@ class _Fits:
                 continue
             for model in self.models:
                 found = self.of(model, name, "rmsd")
-                scores = {"parameters": _size(found), "rmsd": found.scores["rmsd"][0], "flags": found.flags[0]}
+                scores = {"free_parameters": _size(found), "rmsd": found.scores["rmsd"][0], "flags": found.flags[0]}
                 rows.append({"condition": name, "model": model, **scores, **_estimates(found)})
             benchmark = benchmark_rmsd(*shares_by_trial(trials))
             rows.append({"condition": name, "model": "benchmark", "rmsd": benchmark, "flags": ""})
-        front = ["condition", "model", "parameters", "rmsd"]
+        front = ["condition", "model", "free_parameters", "rmsd"]
         estimates = dict.fromkeys(key for row in rows for key in row if key not in (*front, "flags"))
-        table = pd.DataFrame(rows, columns=[*front, *estimates, "flags"]).astype({"parameters": "Int64"})
+        table = pd.DataFrame(rows, columns=[*front, *estimates, "flags"]).astype({"free_parameters": "Int64"})
         return self._result(TrialFits, "Trial-by-trial fits", {"trial_by_trial": table}, notes)
 
     def tests(self) -> RatioTests:
