@@ -90,7 +90,7 @@ def shares(objective: Objective) -> list[Array]:
     """The groups, in shares of work that do not depend on the number of workers."""
     space = objective.space
     effort = (1 + space.size) ** 2 * max(1, 2**space.learner.n_cues // 16)
-    return batches(objective.group_lengths, effort * (5 if plan_for(space).generations else 1), 100_000)
+    return batches(objective.group_lengths, effort * plan_for(space).cost, 100_000)
 
 
 def _search_part(job: tuple[Objective, int]) -> Array:

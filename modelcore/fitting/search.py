@@ -20,6 +20,7 @@ class Plan:
     hope: float = np.inf  # see `descend`; only starts from a grid are near enough to their floors to be judged early
     generations: int = 0  # of evolution before the descent, for surfaces with steps in them
     attempts: int = 1  # searches from different scans, which can run on different cores
+    cost: int = 1  # against the other plans, for cutting the work into shares
 
 
 GRID_SIDES = {1: 64, 2: 16, 3: 8}
@@ -32,7 +33,7 @@ def plan_for(space: Space) -> Plan:
     if space.size in GRID_SIDES:
         return Plan(GRID_SIDES[space.size] ** space.size, ((4 * space.size, 150),), hope=10)
     if not space.direction and space.size <= MEASURED_UP_TO:
-        return Plan(8192, ((16, 6), (4, 80)), generations=100, attempts=2)
+        return Plan(8192, ((16, 6), (4, 80)), generations=100, attempts=2, cost=5)
     if not space.direction:
         return Plan(256 * min(space.size, 8), ((64, 24), (12, 300)))
     return Plan(1024, ((16, 12), (6, 22), (2, 30), (1, 200)), attempts=2)
