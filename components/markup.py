@@ -7,11 +7,10 @@ from itertools import repeat
 import numpy as np
 import pandas as pd
 
-from cuelab.modelcore import models
-from cuelab.modelcore.analysis.agreement import BASELINES
+from cuelab.components.titles import titles
 
 WORDS = {"aic": "AIC", "bic": "BIC", "rmsd": "RMSD", "se": "SE", "holm": "(Holm)"}
-MODEL_COLUMNS = ("model", "best")
+TITLED_COLUMNS = ("model", "best", "predictor", "larger", "smaller", "scored")
 FITS_A_PHONE, MOST_STACKED = 5, 30  # columns; and the rows of a wider table that a phone may show as a block each
 
 
@@ -48,12 +47,14 @@ def table_markup(
     """`as_written` leaves the names of columns and models alone. `formats` are by column, as ".1f". `marked` rows
     are tinted. `title` names the table to a screen reader."""
     formats, head, columns = formats or {}, [], []
-    titles = {name: models.get(name).title for name in models.names()} | BASELINES
+    known = {} if as_written else titles()
     stacks = frame.shape[1] > FITS_A_PHONE and len(frame) <= MOST_STACKED
     for name, column in frame.head(most).items():
         kind = ' class="number"' if name in formats or column.dtype.kind in "fi" else ""
-        label = escape(str(name) if as_written else titles.get(name) or heading_of(str(name)))
-        named = column.map(lambda each: titles.get(each, each)) if name in MODEL_COLUMNS and not as_written else column
+        label = escape(str(name) if as_written else known.get(name) or heading_of(str(name)))
+        named = column.map(lambda each: known.get(each, each)) if name in TITLED_COLUMNS else column
+        if column.dtype.kind == "b" and not as_written:
+            named = column.map({True: "Yes", False: "No"})
         head.append(f'<th scope="col"{kind}>{label}</th>')
         start = f'<td{kind} data-label="{label}">' if stacks else f"<td{kind}>"
         columns.append([f"{start}{cell}</td>" for cell in _cells(named, formats.get(name))])

@@ -9,8 +9,8 @@ import pandas as pd
 from cuelab.components.palette import FAINT, INK, MUTED, look, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Label, Line, Points, categories
 from cuelab.components.plots.curves import overlay
-from cuelab.components.plots.titles import title_of
 from cuelab.components.plots.uncertainty import diagonal, parameter_axis
+from cuelab.components.titles import title_of
 from cuelab.modelcore.analysis.agreement import BASELINES
 from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.inference.compare import Comparison
@@ -82,9 +82,8 @@ def agreement_chart(comparison: Comparison) -> Chart:
     note = (
         "From the earlier trials only. Grey bars are simple baselines, of which “the correct answer” sees the outcome."
     )
-    return Chart(
-        "How often was the next answer predicted?", Axis("Share of answers", (0, 1.12)), y, [*bars, *labels], note
-    )
+    x = Axis("Share of answers", (0, 1.25), {0: "0", 0.5: "50%", 1: "100%"})  # with room for a full bar's label
+    return Chart("How often was the next answer predicted?", x, y, [*bars, *labels], note)
 
 
 def validation_chart(validation: Validation) -> Chart:

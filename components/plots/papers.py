@@ -10,7 +10,7 @@ import pandas as pd
 
 from cuelab.components.palette import INK, MUTED, look, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Line, Points, categories, level
-from cuelab.components.plots.titles import title_of, versus
+from cuelab.components.titles import title_of, versus
 from cuelab.modelcore.analysis.curves import Z95
 from cuelab.modelcore.errors import check_choice
 from cuelab.modelcore.papers import cohen, friedman

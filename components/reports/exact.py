@@ -8,9 +8,9 @@ import pandas as pd
 from cuelab import papers
 from cuelab.components.palette import series
 from cuelab.components.plots.chart import Axis, Chart, Line, Points, level
-from cuelab.components.plots.titles import versus
 from cuelab.components.reports.friedman import BASE_RATES, COHORTS, DATA_SETS, diagnosis_cohort
 from cuelab.components.reports.verdicts import CLOSE, Verdicts
+from cuelab.components.titles import versus
 from cuelab.datasets.published import published_table
 from cuelab.modelcore.analysis.sweeps import sweep
 from cuelab.modelcore.tasks.fixed import rule

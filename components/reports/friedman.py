@@ -10,9 +10,9 @@ from cuelab import papers
 from cuelab.components.palette import INK, series
 from cuelab.components.plots import papers as charts
 from cuelab.components.plots.chart import Axis, Chart, Points, categories
-from cuelab.components.plots.titles import title_of, versus
 from cuelab.components.reports.document import Document
 from cuelab.components.reports.verdicts import Verdicts
+from cuelab.components.titles import title_of, versus
 from cuelab.datasets.published import published_table
 from cuelab.modelcore import work
 from cuelab.modelcore.analysis.posteriors import answers_against_posteriors
