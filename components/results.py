@@ -59,10 +59,8 @@ def result_cards(results: Sequence[Shown]) -> list[Any]:
     cards = []
     for result, charts, tables in results:
         rows = max((len(chart.y.ticks or ()) for chart in charts), default=0)
-        plots = [
-            Plot(chart, height=max(260, 60 + 19 * rows), wide=i == len(charts) - 1 and i % 2 == 0)
-            for i, chart in enumerate(charts)
-        ]
+        height = max(260, 60 + 19 * rows) + 5 * max((chart.x.upright_letters for chart in charts), default=0)
+        plots = [Plot(chart, height=height, wide=i == len(charts) - 1 and i % 2 == 0) for i, chart in enumerate(charts)]
         parts = [
             Table(heading_of(name), frame)
             if i == 0 and len(frame) <= SHOWN_OPEN

@@ -17,7 +17,6 @@ Columns = dict[str, list[Any]]
 FONT = {"text_font": "system-ui, sans-serif", "text_font_size": "0.75rem"}
 
 EDGE = ".bk-Canvas { clip-path: inset(1px 0 0 1px); }"  # Bokeh never clears these pixels, so old drawings show there
-LEVEL_LETTERS = 48  # with more than this in all, the names along an x axis stand upright
 
 
 def _prefixed(prefix: str, **style: Any) -> dict[str, Any]:
@@ -176,12 +175,11 @@ class Drawing:
             values = [step * 10.0**power for power in range(math.floor(start), math.ceil(end) + 1) for step in steps]
             ticks = {value: f"{value:g}" for value in values}
         named = {round(float(_on(axis, at)), 6): bk.PlainText(text) for at, text in (ticks or {}).items()}
-        crowded = sum(map(len, (axis.ticks or {}).values())) > LEVEL_LETTERS
         self.axes[index].update(
             axis_label=bk.PlainText(axis.label) if axis.label else None,
             ticker=bk.BasicTicker() if ticks is None else bk.FixedTicker(ticks=list(named)),
             major_label_overrides=named,
-            major_label_orientation="vertical" if index == 0 and crowded else "horizontal",
+            major_label_orientation="vertical" if index == 0 and axis.upright_letters else "horizontal",
         )
         self.shown_axes[index] = axis
 

@@ -14,6 +14,12 @@ class Axis:
     ticks: Mapping[float, str] | None = None
     log: bool = False
 
+    @property
+    def upright_letters(self) -> int:
+        """Along x, many long names stand upright. The length of the longest then, and otherwise 0."""
+        lengths = [len(name) for name in (self.ticks or {}).values()]
+        return max(lengths) if len(lengths) > 6 and sum(lengths) > 48 else 0
+
 
 @dataclass(frozen=True, eq=False)
 class Line:

@@ -18,7 +18,7 @@ def _order_name(order: int) -> str:
     return "1 cue" if order == 1 else f"{order} cues"
 
 
-def _abbreviated(names: tuple[str, ...]) -> list[str]:
+def abbreviated(names: tuple[str, ...]) -> list[str]:
     """Cue names short enough to join on an axis; their numbers, if the short forms would be alike."""
     short = [name if len(name) <= 5 else name[:4] for name in names]
     return short if len(set(short)) == len(short) else [f"cue{i + 1}" for i in range(len(names))]
@@ -94,7 +94,7 @@ def heat_chart(
     chance = chance or traces.chance
     top = top or ceiling(traces, chance=chance)
     x, orders = _trial_axis(traces), traces.orders
-    y = feature_axis(feature_names(_abbreviated(traces.data.cue_names), traces.order), orders)
+    y = feature_axis(feature_names(abbreviated(traces.data.cue_names), traces.order), orders)
     levels = {0.0: "0", top: f"{top:g} bit", round(chance[0], 3): "chance", round(chance[1], 3): "chance peak"}
     values = traces.bits[:: -(-len(traces.trial) // MOST_COLUMNS)].T
     marks: list[Any] = [Heat("Bits", values, (0, top), levels, traces.features)]

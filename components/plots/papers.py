@@ -10,6 +10,7 @@ import pandas as pd
 
 from cuelab.components.palette import INK, MUTED, look, series
 from cuelab.components.plots.chart import Axis, Chart, Heat, Line, Points, categories, level
+from cuelab.components.plots.information import abbreviated
 from cuelab.components.titles import title_of, versus
 from cuelab.modelcore.analysis.curves import Z95
 from cuelab.modelcore.errors import check_choice
@@ -145,7 +146,10 @@ def priors_chart(table: pd.DataFrame) -> Chart:
     y = replace(y, ticks=dict(list((y.ticks or {}).items())[:: -(-len(names) // MOST_NAMED_ROWS)]))
     heat = Heat("Share of the prior", shares, (0, shares.max()), rows=names)
     note = "A feature's share is its squared weight, averaged over the two categories. Each row adds up to 1."
-    return Chart("Each fitted prior, by feature", categories(features, "Feature"), y, [heat], note)
+    cues = tuple(dict.fromkeys(cue for feature in features for cue in feature.split("*")))
+    short = dict(zip(cues, abbreviated(cues), strict=True))
+    x = categories(["*".join(short[cue] for cue in feature.split("*")) for feature in features], "Feature")
+    return Chart("Each fitted prior, by feature", x, y, [heat], note)
 
 
 @_chart_of("prior_by_order")
