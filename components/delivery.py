@@ -18,5 +18,5 @@ async def _dispatch_all(doc: Any) -> None:
 
 
 def deliver_every_update() -> None:
-    if _dispatch and hasattr(document, "_WRITE_BLOCK"):
+    if hasattr(document, "_WRITE_MSGS"):  # 1.11 has another queue, without the fault
         document._dispatch_msgs = _dispatch_all

@@ -1,14 +1,12 @@
 import asyncio
 from types import SimpleNamespace
 
-import pytest
 from bokeh.document import Document
 from panel.io import document
 
 from cuelab.components.delivery import deliver_every_update
 
 
-@pytest.mark.skipif(not hasattr(document, "_WRITE_BLOCK"), reason="This Panel has no such queue to repair")
 def test_an_update_queued_during_a_write_is_sent(monkeypatch):
     monkeypatch.setattr(document, "_dispatch_msgs", document._dispatch_msgs)
     deliver_every_update()
