@@ -18,6 +18,7 @@ from cuelab.modelcore.papers import cohen, friedman
 from cuelab.modelcore.papers.analysis import Analysis
 from cuelab.modelcore.papers.asymptotic import AsymptoticFits
 from cuelab.modelcore.papers.kinds import KINDS, Kinds
+from cuelab.modelcore.patterns import feature_names
 
 SHAPES = ("circle", "diamond", "square", "triangle")
 SCORED = {cohen.FITTED: "Answers fitted", cohen.HELD_OUT: "Second half, predicted"}
@@ -146,9 +147,8 @@ def priors_chart(table: pd.DataFrame) -> Chart:
     y = replace(y, ticks=dict(list((y.ticks or {}).items())[:: -(-len(names) // MOST_NAMED_ROWS)]))
     heat = Heat("Share of the prior", shares, (0, shares.max()), rows=names)
     note = "A feature's share is its squared weight, averaged over the two categories. Each row adds up to 1."
-    cues = tuple(dict.fromkeys(cue for feature in features for cue in feature.split("*")))
-    short = dict(zip(cues, abbreviated(cues), strict=True))
-    x = categories(["*".join(short[cue] for cue in feature.split("*")) for feature in features], "Feature")
+    cues = tuple(table["feature"][table["order"] == 1].unique())
+    x = categories(feature_names(abbreviated(cues), int(table["order"].max())), "Feature")
     return Chart("Each fitted prior, by feature", x, y, [heat], note)
 
 
