@@ -8,17 +8,16 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 
-from tests.support import ROOT, free_port, listening
+from tests.support import ROOT, free_port, listening, panel_serve
 
 
 @contextmanager
 def served(app):
     """Gives a Chromium page, the app's address, and the server's process."""
     port = free_port()
-    arguments = ["-m", "panel", "serve", app, "--address", "127.0.0.1", "--port", str(port)]
     with (
         tempfile.TemporaryDirectory() as folder,
-        listening(arguments, port, Path(folder) / "log", cwd=ROOT) as server,
+        listening(panel_serve(app, port), port, Path(folder) / "log", cwd=ROOT) as server,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -31,6 +31,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def panel_serve(app, port):
+    """Python's arguments for serving an app to this computer only."""
+    return ["-m", "panel", "serve", str(app), "--address", "127.0.0.1", "--port", str(port)]
+
+
 @contextmanager
 def listening(arguments, port, log, **options):
     """A Python program that serves on `port`, for as long as the block lasts."""

@@ -5,7 +5,7 @@ from urllib.parse import urlparse
 import pytest
 from browsing import PATIENCE, Visitor
 from playwright.sync_api import sync_playwright
-from support import ROOT, SHARED, free_port, listening, require
+from support import ROOT, SHARED, free_port, listening, panel_serve, require
 
 
 @pytest.fixture(scope="module")
@@ -19,9 +19,8 @@ def browser():
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     port, folder = free_port(), tmp_path_factory.mktemp("server")
-    arguments = ["-m", "panel", "serve", "app.py", "--address", "127.0.0.1", "--port", str(port)]
     folders = {"CUELAB_DATA": str(SHARED / "data/originals"), "CUELAB_HOME": str(folder)}
-    with listening(arguments, port, folder / "log", cwd=ROOT, env=os.environ | folders):
+    with listening(panel_serve("app.py", port), port, folder / "log", cwd=ROOT, env=os.environ | folders):
         yield f"http://localhost:{port}/app"
     assert "Traceback" not in (folder / "log").read_text("utf-8"), (folder / "log").read_text("utf-8")
 
